@@ -1,0 +1,61 @@
+# build.sh drives this file. `make SANITIZE=1` builds with ASan and UBSan, in build/sanitize.
+
+BUILD := build
+CFLAGS ?= -O2 -g
+LUA ?= lua5.4
+
+ifdef SANITIZE
+BUILD := build/sanitize
+CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+CORE_FLAGS := -std=c11 -I. $(WARNINGS) $(CPPFLAGS)
+LUA_FLAGS := $(CORE_FLAGS) $(shell pkg-config --cflags lua5.4)
+
+# Loading shared libraries would take longer than many whole runs do.
+CORE_LIBRARIES := -Wl,-Bstatic -lyaml -lfyaml -lcrypto -Wl,-Bdynamic -lm
+LUA_LIBRARIES := -Wl,-Bstatic -llua5.4 -Wl,-Bdynamic $(CORE_LIBRARIES)
+
+files = $(sort $(shell find $(1) -name '$(2)'))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+CORE_OBJECTS := $(call objects,$(call files,core,*.c))
+LUA_OBJECTS := $(call objects,$(call files,lua,*.c)) $(BUILD)/stdlib.o
+STDLIB := $(filter-out stdlib/tools/% stdlib/host/%,$(call files,stdlib,*.*))
+C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
+
+.PHONY: all c-tests print-flags
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/gitops-lua
+
+c-tests: $(C_TESTS)
+
+print-flags:
+	@echo $(LUA_FLAGS)
+
+$(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBRARIES)
+
+$(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(BUILD)/t/core/tap.o $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
+
+# Only lua/ is given Lua's headers.
+$(BUILD)/lua/%.o: lua/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LUA_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(CORE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/stdlib.c: stdlib/tools/embed.lua $(STDLIB)
+	@mkdir -p $(@D)
+	$(LUA) stdlib/tools/embed.lua $(STDLIB) >$@
+
+$(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
+	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<
+
+-include $(CORE_OBJECTS:.o=.d) $(LUA_OBJECTS:.o=.d) $(C_TESTS:=.d) $(BUILD)/t/core/tap.d

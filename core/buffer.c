@@ -1,0 +1,75 @@
+#include "core/buffer.h"
+
+#include <stdio.h>
+
+#include "core/utf8.h"
+
+enum { SMALLEST_CAPACITY = 64 };
+
+void buffer_grow(Buffer *buffer, size_t more) {
+  if (more > SIZE_MAX / 4) fail_out_of_memory(buffer->heap);
+  size_t needed = buffer->length + more + 1;
+  size_t capacity = buffer->capacity ? buffer->capacity * 2 : SMALLEST_CAPACITY;
+  if (capacity < needed) capacity = needed;
+  char *bytes = heap_bytes(buffer->heap, capacity);
+  if (buffer->length) memcpy(bytes, buffer->bytes, buffer->length);
+  buffer->bytes = bytes;
+  buffer->capacity = capacity;
+}
+
+void buffer_add_character(Buffer *buffer, uint32_t character) {
+  char bytes[UTF8_LONGEST];
+  buffer_push(buffer, bytes, utf8_encode(character, bytes));
+}
+
+void buffer_add_valid_utf8(Buffer *buffer, Text text) {
+  for (;;) {
+    size_t valid = utf8_valid_length(text);
+    buffer_push(buffer, text.bytes, valid);
+    if (valid == text.length) return;
+    buffer_add_character(buffer, UTF8_REPLACEMENT);
+    text = text_from(text, valid + 1);
+  }
+}
+
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) {
+  va_list measured;
+  va_copy(measured, arguments);
+  int length = vsnprintf(NULL, 0, format, measured);
+  va_end(measured);
+  if (length < 0) fail_out_of_memory(buffer->heap);
+  (void)vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_format_list(buffer, format, arguments);
+  va_end(arguments);
+}
+
+Text buffer_text(Buffer *buffer) {
+  *buffer_extend(buffer, 0) = '\0';
+  return (Text){buffer->bytes, buffer->length};
+}
+
+Text text_copy(Heap *heap, Text text) {
+  char *bytes = heap_bytes(heap, text.length + 1);
+  if (text.length) memcpy(bytes, text.bytes, text.length);
+  bytes[text.length] = '\0';
+  return (Text){bytes, text.length};
+}
+
+Text text_format(Heap *heap, const char *format, ...) {
+  Buffer buffer = buffer_new(heap);
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_format_list(&buffer, format, arguments);
+  va_end(arguments);
+  return buffer_text(&buffer);
+}
+
+const char *near_miss_hint(Heap *heap, const NearMiss *miss) {
+  if (!miss->best.bytes) return "";
+  return text_format(heap, "; did you mean '%.*s'?", TEXT_ARGS(miss->best)).bytes;
+}

@@ -1,0 +1,137 @@
+/* The entries of maps and lists: an array in document order.
+ *
+ * A large map adds an open-addressed index. Deleting from a map leaves a hole, an entry without a
+ * value, so that the index stays true. Holes close when someone next asks for a position. */
+#include "core/tree.h"
+
+enum { SMALLEST_INDEXED_MAP = 16 };
+
+/* A power of two that keeps the index at most half full. */
+static size_t index_size(const Node *map) {
+  return (size_t)1 << (64 - __builtin_clzll(2ULL * map->capacity - 1));
+}
+
+static void index_add(Node *map, size_t position) {
+  size_t mask = index_size(map) - 1;
+  size_t bucket = text_hash(map->entries[position].key->string) & mask;
+  while (map->index[bucket])
+    bucket = (bucket + 1) & mask;
+  map->index[bucket] = (uint32_t)position + 1;
+}
+
+static void index_rebuild(Node *map) {
+  memset(map->index, 0, index_size(map) * sizeof *map->index);
+  for (size_t i = 0; i < map->used; i++)
+    index_add(map, i);
+}
+
+/* Takes a const map because nothing changes that a caller can see. */
+void map_close_holes(const Node *map) {
+  Node *compacted = (Node *)map;
+  uint32_t kept = 0;
+  for (size_t i = 0; i < map->used; i++) {
+    if (map->entries[i].value) compacted->entries[kept++] = map->entries[i];
+  }
+  compacted->used = kept;
+  if (map->index) index_rebuild(compacted);
+}
+
+static void make_room(Heap *heap, Node *collection) {
+  if (collection->count > INT32_MAX / 2) fail_out_of_memory(heap);
+  uint32_t capacity = collection->count < 2 ? 4 : collection->count * 2;
+  Entry *entries = heap_bytes(heap, capacity * sizeof *entries);
+  collection->index = NULL;
+  memcpy(entries, tree_entry(collection, 0), collection->count * sizeof *entries);
+  collection->entries = entries;
+  collection->capacity = capacity;
+}
+
+void tree_append(Heap *heap, Node *collection, Entry entry) {
+  if (collection->used == collection->capacity) make_room(heap, collection);
+  if (!collection->index && collection->used >= SMALLEST_INDEXED_MAP && is_map(collection)) {
+    collection->index = heap_bytes(heap, index_size(collection) * sizeof *collection->index);
+    index_rebuild(collection);
+  }
+  collection->entries[collection->used] = entry;
+  if (collection->index) index_add(collection, collection->used);
+  collection->used++;
+  collection->count++;
+  collection->undecided = false;
+}
+
+bool settle_as_list(Node *node) {
+  if (node && node->undecided) {
+    node->type = TYPE_LIST;
+    node->undecided = false;
+  }
+  return is_list(node);
+}
+
+void list_insert(Heap *heap, Node *list, size_t position, Entry entry) {
+  tree_append(heap, list, entry);
+  Entry *place = &list->entries[position];
+  memmove(place + 1, place, (list->count - 1 - position) * sizeof *place);
+  *place = entry;
+}
+
+Entry list_remove(Node *list, size_t position) {
+  Entry *place = &list->entries[position];
+  Entry removed = *place;
+  memmove(place, place + 1, (list->count - 1 - position) * sizeof *place);
+  list_truncate(list, list->count - 1);
+  return removed;
+}
+
+void list_truncate(Node *list, size_t count) {
+  list->count = list->used = (uint32_t)count;
+}
+
+static bool has_key(const Entry *entry, Text key) {
+  return entry->value && text_equal(entry->key->string, key);
+}
+
+static Entry *find_by_index(const Node *map, Text key) {
+  size_t mask = index_size(map) - 1;
+  for (size_t bucket = text_hash(key) & mask; map->index[bucket]; bucket = (bucket + 1) & mask) {
+    Entry *entry = &map->entries[map->index[bucket] - 1];
+    if (has_key(entry, key)) return entry;
+  }
+  return NULL;
+}
+
+Entry *map_entry(const Node *map, Text key) {
+  if (!is_map(map)) return NULL;
+  if (map->index) return find_by_index(map, key);
+  for (Entry *entry = map->entries; entry < map->entries + map->used; entry++) {
+    if (has_key(entry, key)) return entry;
+  }
+  return NULL;
+}
+
+size_t map_position(const Node *map, Text key) {
+  const Entry *first = tree_entry(map, 0);
+  const Entry *entry = map_entry(map, key);
+  return entry ? (size_t)(entry - first) : TEXT_NOT_FOUND;
+}
+
+void map_put(Heap *heap, Node *map, Node *key, Node *value) {
+  Entry *entry = map_entry(map, key->string);
+  if (entry) {
+    entry_assign(entry, value);
+  } else {
+    tree_append(heap, map, (Entry){.key = key, .value = value});
+  }
+}
+
+void map_set(Heap *heap, Node *map, Text key, Node *value) {
+  const Entry *entry = map_entry(map, key);
+  map_put(heap, map, entry ? entry->key : string_new(heap, value->origin, key), value);
+}
+
+bool map_delete(Node *map, Text key) {
+  Entry *entry = map_entry(map, key);
+  if (!entry) return false;
+  entry->value = NULL;
+  map->count--;
+  return true;
+}

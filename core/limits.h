@@ -1,0 +1,16 @@
+/* The limits that docs/sandbox.md states. */
+#ifndef CORE_LIMITS_H
+#define CORE_LIMITS_H
+
+enum {
+  /* Levels of nesting. libyaml is quadratic in flow depth, and our walks recurse. */
+  LIMIT_DEPTH = 1000,
+  /* Bytes in one text, which also lets offsets fit 32 bits. */
+  LIMIT_INPUT_SIZE = 256 << 20,
+  /* Values that the aliases of one text may expand to. 64 bytes of a string count as one. */
+  LIMIT_ALIAS_VALUES = 1000000,
+  /* The largest list index in a --set flag, as in Helm. */
+  LIMIT_SET_INDEX = 65536,
+};
+
+#endif

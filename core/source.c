@@ -1,0 +1,96 @@
+#include "core/source.h"
+
+#include "core/buffer.h"
+#include "core/heap.h"
+#include "core/limits.h"
+#include "core/utf8.h"
+
+static void trace_source(Heap *heap, const void *object) {
+  const Source *source = object;
+  heap_mark(heap, source->name);
+  heap_mark(heap, source->text.bytes);
+  heap_mark(heap, source->host.source);
+  heap_mark(heap, source->line_starts);
+}
+
+static const ObjectType SOURCE_TYPE = {.trace = trace_source};
+
+Source *source_new_without_text(Heap *heap, Text name) {
+  Source *source = heap_new(heap, &SOURCE_TYPE, sizeof *source);
+  source->name = text_copy(heap, name).bytes;
+  return source;
+}
+
+Source *source_new(Heap *heap, Text name, Text text) {
+  if (text.length > LIMIT_INPUT_SIZE)
+    fail_at(heap, NO_ORIGIN, "%.*s is larger than the limit of %d MiB; split it", TEXT_ARGS(name),
+            LIMIT_INPUT_SIZE >> 20);
+  Source *source = source_new_without_text(heap, name);
+  source->text = text_copy(heap, text);
+  return source;
+}
+
+static void index_lines(Heap *heap, Source *source) {
+  const char *bytes = source->text.bytes;
+  Buffer starts = buffer_new(heap);
+  uint32_t start = text_starts_with(source->text, TEXT(UTF8_BOM)) ? 3 : 0;
+  buffer_push(&starts, &start, sizeof start);
+  for (uint32_t at = 0; at < source->text.length; at++) {
+    if (bytes[at] != '\n' && (bytes[at] != '\r' || bytes[at + 1] == '\n')) continue;
+    start = at + 1;
+    buffer_push(&starts, &start, sizeof start);
+  }
+  source->line_starts = buffer_items(&starts);
+  source->line_count = (uint32_t)(starts.length / sizeof start);
+}
+
+/* The line that holds `offset`, from 0. */
+static uint32_t find_line(Heap *heap, const Source *source, uint32_t offset) {
+  // The index is a cache: building it changes nothing that a caller can see.
+  if (!source->line_starts) index_lines(heap, (Source *)source);
+  uint32_t low = 0;
+  uint32_t high = source->line_count;
+  while (high - low > 1) {
+    uint32_t middle = low + (high - low) / 2;
+    if (source->line_starts[middle] <= offset) {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+static Position position_in_host(Heap *heap, const Source *source, uint32_t line) {
+  Position position = origin_position(heap, source->host);
+  if (!source->host_has_same_lines) return position;
+  return (Position){position.file, position.line + 1 + line, 0};
+}
+
+Position origin_position(Heap *heap, Origin origin) {
+  const Source *source = origin.source;
+  if (!source) return (Position){0};
+  if (!source->text.bytes) return (Position){source->name, origin.start, 0};
+
+  uint32_t line = find_line(heap, source, origin.start);
+  if (source->host.source) return position_in_host(heap, source, line);
+  uint32_t start = source->line_starts[line];
+  size_t before =
+      start < origin.start ? utf8_count(text_slice(source->text, start, origin.start)) : 0;
+  return (Position){source->name, line + 1, (uint32_t)before + 1};
+}
+
+const char *origin_describe(Heap *heap, Origin origin) {
+  Position position = origin_position(heap, origin);
+  if (!position.file) return "";
+  if (!position.line) return position.file;
+  return text_format(heap, "%s:%u", position.file, position.line).bytes;
+}
+
+Text origin_line(Heap *heap, Origin origin) {
+  const Source *source = origin.source;
+  if (!source || !source->text.bytes) return TEXT("");
+  uint32_t line = find_line(heap, source, origin.start);
+  const char *start = source->text.bytes + source->line_starts[line];
+  return (Text){start, strcspn(start, "\r\n")};
+}

@@ -1,0 +1,57 @@
+/* Where data came from: a named text and a span of it. */
+#ifndef CORE_SOURCE_H
+#define CORE_SOURCE_H
+
+#include "core/text.h"
+
+typedef struct Heap Heap;
+typedef struct Source Source;
+
+typedef struct Origin {
+  const Source *source; /* NULL when unknown */
+  uint32_t start, end;  /* byte offsets; in a source without text, `start` is a line number */
+} Origin;
+
+#define NO_ORIGIN ((Origin){0})
+
+typedef struct Position {
+  const char *file;      /* NULL when unknown */
+  uint32_t line, column; /* from 1; the column counts characters and is 0 when unknown */
+} Position;
+
+struct Source {
+  const char *name;
+  Text text; /* ends with a NUL; `bytes` is NULL for a recipe, whose text is not kept */
+  bool json; /* set by the JSON reader */
+
+  /* For text held in a string of another source: that string. Positions are given in its file. */
+  Origin host;
+  bool host_has_same_lines; /* the host is a literal block, so lines correspond one to one */
+
+  const uint32_t *line_starts; /* built on first use */
+  uint32_t line_count;
+};
+
+/* Copies the name and the text. Fails past LIMIT_INPUT_SIZE. */
+Source *source_new(Heap *heap, Text name, Text text);
+
+/* A source that is known by its line numbers alone. */
+Source *source_new_without_text(Heap *heap, Text name);
+
+static inline Origin origin_at(const Source *source, size_t start, size_t end) {
+  return (Origin){source, (uint32_t)start, (uint32_t)end};
+}
+
+static inline Text origin_text(Origin origin) {
+  return text_slice(origin.source->text, origin.start, origin.end);
+}
+
+Position origin_position(Heap *heap, Origin origin);
+
+/* "file:line", or "" when the origin is unknown. */
+const char *origin_describe(Heap *heap, Origin origin);
+
+/* The line of its own source on which `origin` starts, without the line end. */
+Text origin_line(Heap *heap, Origin origin);
+
+#endif

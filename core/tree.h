@@ -1,0 +1,204 @@
+/* Trees: the values of YAML and JSON, with their order, style and origin.
+ *
+ * Scalars are immutable and shared freely. Maps and lists are mutable and have one parent, so
+ * whoever stores a collection that is already in a tree stores a `tree_copy` of it. */
+#ifndef CORE_TREE_H
+#define CORE_TREE_H
+
+#include "core/heap.h"
+
+typedef enum Type {
+  TYPE_NULL,
+  TYPE_BOOLEAN,
+  TYPE_INTEGER,
+  TYPE_FLOAT,
+  TYPE_STRING,
+  TYPE_LIST,
+  TYPE_MAP,
+} Type;
+
+/* How a value was written. With any style but NONE, its origin is the span that spells it. */
+typedef enum Style {
+  STYLE_NONE,
+  STYLE_PLAIN,
+  STYLE_SINGLE_QUOTED,
+  STYLE_DOUBLE_QUOTED,
+  STYLE_LITERAL,
+  STYLE_FOLDED,
+  STYLE_FLOW,
+  STYLE_BLOCK,
+  STYLE_ALIAS, /* only in a Slot: the node itself is a copy of what the alias named */
+} Style;
+
+typedef struct Node Node;
+typedef struct Layout Layout;
+typedef struct Slot Slot;
+
+typedef struct Entry {
+  Node *key; /* a string; NULL in a list */
+  Node *value;
+  const Slot *slot; /* its text and comments; NULL if it was not read from text */
+} Entry;
+
+struct Node {
+  uint8_t type;   /* Type */
+  uint8_t style;  /* Style */
+  bool tagged;    /* its spelling means this value only after the tag it was read with */
+  bool undecided; /* an empty map that may yet turn out to be a list */
+  Origin origin;
+  union {
+    bool boolean;
+    int64_t integer;
+    double real;
+    Text string; /* ends with a NUL */
+    struct {
+      Entry *entries; /* reach them through tree_entry */
+      uint32_t count; /* entries that are alive */
+      uint32_t used;  /* those, and the holes that map_delete has left */
+      uint32_t capacity;
+      uint32_t *index; /* in a large map: a hash table of positions plus one */
+      const Layout *layout;
+    };
+  };
+};
+
+/* Scalars */
+
+Node *null_new(Heap *heap, Origin origin);
+Node *boolean_new(Heap *heap, Origin origin, bool value);
+Node *integer_new(Heap *heap, Origin origin, int64_t value);
+Node *float_new(Heap *heap, Origin origin, double value);
+Node *string_new(Heap *heap, Origin origin, Text value);
+
+/* An integer if `value` is whole and fits one, as when Kubernetes passes it through JSON. */
+Node *number_new(Heap *heap, Origin origin, double value);
+
+/* These accept NULL, so that they can test the result of a lookup. */
+
+static inline bool is_type(const Node *node, Type type) {
+  return node && node->type == type;
+}
+
+static inline bool is_map(const Node *node) {
+  return is_type(node, TYPE_MAP);
+}
+
+static inline bool is_list(const Node *node) {
+  return is_type(node, TYPE_LIST);
+}
+
+static inline bool is_string(const Node *node) {
+  return is_type(node, TYPE_STRING);
+}
+
+static inline bool is_number(const Node *node) {
+  return is_type(node, TYPE_INTEGER) || is_type(node, TYPE_FLOAT);
+}
+
+static inline bool is_collection(const Node *node) {
+  return node && node->type >= TYPE_LIST;
+}
+
+/* Missing or null. */
+static inline bool is_absent(const Node *node) {
+  return !node || node->type == TYPE_NULL;
+}
+
+static inline bool is_true(const Node *node) {
+  return is_type(node, TYPE_BOOLEAN) && node->boolean;
+}
+
+static inline bool string_is(const Node *node, const char *string) {
+  return is_string(node) && text_is(node->string, string);
+}
+
+/* "map", "list", "string", "integer", "float", "boolean" or "null". */
+const char *type_name(const Node *node);
+
+/* The same for a sentence: "a map", "an integer", "null". */
+const char *type_phrase(const Node *node);
+
+/* Maps and lists */
+
+/* An empty map or list with room for `capacity` entries. */
+Node *collection_new(Heap *heap, Origin origin, Type type, size_t capacity);
+
+static inline Node *map_new(Heap *heap, Origin origin) {
+  return collection_new(heap, origin, TYPE_MAP, 0);
+}
+
+static inline Node *list_new(Heap *heap, Origin origin) {
+  return collection_new(heap, origin, TYPE_LIST, 0);
+}
+
+/* An empty collection with the type, style, origin and layout of `model`. */
+Node *collection_like(Heap *heap, const Node *model, size_t capacity);
+
+/* Turns an undecided collection into a list, and says whether `node` is now one. */
+bool settle_as_list(Node *node);
+
+void map_close_holes(const Node *map);
+
+/* The entry at `position`, from 0 to `count` - 1. Valid until the collection changes size. */
+static inline Entry *tree_entry(const Node *collection, size_t position) {
+  if (collection->used != collection->count) map_close_holes(collection);
+  return &collection->entries[position];
+}
+
+static inline Node *tree_value(const Node *collection, size_t position) {
+  return tree_entry(collection, position)->value;
+}
+
+/* Adds an entry at the end. A map must not have its key yet. */
+void tree_append(Heap *heap, Node *collection, Entry entry);
+
+/* Replaces an entry's value, unless it is an equal scalar: that keeps its spelling and origin. */
+void entry_assign(Entry *entry, Node *value);
+
+static inline void list_append(Heap *heap, Node *list, Node *value) {
+  tree_append(heap, list, (Entry){.value = value});
+}
+
+void list_insert(Heap *heap, Node *list, size_t position, Entry entry);
+Entry list_remove(Node *list, size_t position);
+
+/* Shortens a list to `count` items. */
+void list_truncate(Node *list, size_t count);
+
+/* NULL if the key is missing, or if `map` is NULL or no map. */
+Entry *map_entry(const Node *map, Text key);
+
+static inline Node *map_get(const Node *map, Text key) {
+  const Entry *entry = map_entry(map, key);
+  return entry ? entry->value : NULL;
+}
+
+static inline Node *map_field(const Node *map, const char *key) {
+  return map_get(map, text_of(key));
+}
+
+/* The position of a key, or TEXT_NOT_FOUND. */
+size_t map_position(const Node *map, Text key);
+
+/* Assigns to a key, or appends it. */
+void map_put(Heap *heap, Node *map, Node *key, Node *value);
+void map_set(Heap *heap, Node *map, Text key, Node *value);
+
+/* Returns whether the key was there. Takes constant time. */
+bool map_delete(Node *map, Text key);
+
+/* Whole trees */
+
+/* Duplicates maps and lists, and shares scalars. Keeps styles, origins and comments. */
+Node *tree_copy(Heap *heap, const Node *node);
+
+/* An entry with a copy of the value, and the same key and comments. */
+Entry entry_copy(Heap *heap, const Entry *entry);
+
+/* Compares by value. Key order is ignored, 1 equals 1.0, and an undecided {} equals []. */
+bool tree_equal(Heap *heap, const Node *a, const Node *b);
+
+/* The same for values that tree_equal calls equal. */
+uint64_t tree_hash(Heap *heap, const Node *node);
+
+#endif

@@ -1,0 +1,155 @@
+#include "core/yaml/events.h"
+
+#include "core/buffer.h"
+#include "core/fyaml.h"
+#include "core/utf8.h"
+#include "core/yaml/scan.h"
+
+/* libfyaml needs a hundred times the size of a long flow line, so it sees short documents only. */
+enum { LONGEST_SECOND_OPINION = 256 << 10 };
+
+static void release(void *resource) {
+  Events *events = resource;
+  yaml_event_delete(&events->event);
+  yaml_parser_delete(&events->parser);
+}
+
+/* Kubernetes reads each document alone, so one may start with a byte order mark, as when files
+ * were joined. libyaml would take it into the first key; blanks before the line break hide it. */
+static Text hide_inner_marks(Heap *heap, Text text) {
+  char *copy = NULL;
+  const Text mark = TEXT("\n" UTF8_BOM);
+  for (size_t at = 0; (at = text_find(text, text_from(mark, 1), at + 1)) != TEXT_NOT_FOUND;) {
+    if (text.bytes[at - 1] != '\n') continue;
+    size_t previous = line_start(text, at - (at > 1 && text.bytes[at - 2] == '\r' ? 2 : 1));
+    if (!text_starts_with(text_from(text, previous), TEXT("---"))) continue;
+    if (!copy) copy = (char *)text_copy(heap, text).bytes;
+    memmove(copy + at - 1, "   \n", mark.length);
+  }
+  return copy ? (Text){copy, text.length} : text;
+}
+
+void events_open(Heap *heap, Events *events, const Source *source) {
+  *events = (Events){.heap = heap, .source = source, .text = hide_inner_marks(heap, source->text)};
+  events->start = events->document = events->offset = skip_byte_order_mark(events->text, 0);
+  if (!yaml_parser_initialize(&events->parser)) fail_out_of_memory(heap);
+  defer(heap, &events->cleanup, release, events);
+  Text input = text_from(events->text, events->start);
+  yaml_parser_set_encoding(&events->parser, YAML_UTF8_ENCODING);
+  yaml_parser_set_input_string(&events->parser, (const unsigned char *)input.bytes, input.length);
+}
+
+static bool eight_are_ascii(const char *bytes) {
+  uint64_t word;
+  memcpy(&word, bytes, sizeof word);
+  return (word & 0x8080808080808080U) == 0;
+}
+
+/* A mark counts characters. */
+size_t events_offset(Events *events, yaml_mark_t mark) {
+  const char *bytes = events->text.bytes;
+  size_t character = events->character;
+  size_t offset = events->offset;
+  for (; character > mark.index; character--) {
+    while (utf8_is_continuation(bytes[--offset]))
+      ;
+  }
+  while (character < mark.index && offset < events->text.length) {
+    bool leap = mark.index - character >= 8 && eight_are_ascii(bytes + offset);
+    character += leap ? 8 : 1;
+    offset += leap ? 8 : 1;
+    while (utf8_is_continuation(bytes[offset]))
+      offset++;
+  }
+  events->character = character;
+  return events->offset = offset;
+}
+
+void events_check_for_template(const Events *events, size_t offset) {
+  Origin origin = origin_at(events->source, offset, offset);
+  Text line = origin_line(events->heap, origin);
+  size_t open = text_find(line, TEXT("{{"), 0);
+  if (open == TEXT_NOT_FOUND) return;
+  size_t before = skip_blanks_backward(line, open);
+  if (before > 0 && !is_one_of(line.bytes[before - 1], ":-[,")) return;
+  fail_at(events->heap, origin,
+          "YAML reads an unquoted {{ as the start of a map; quote the value, as in \"{{ x }}\"");
+}
+
+static _Noreturn void fail_on_encoding(const Events *events) {
+  size_t offset = events->start + events->parser.problem_offset;
+  Origin origin = origin_at(events->source, offset, offset);
+  if (!strstr(events->parser.problem, "control characters"))
+    fail_at(events->heap, origin, "this line is not valid UTF-8; save the file as UTF-8");
+  fail_at(events->heap, origin,
+          "YAML does not allow the control character U+%04X; remove it, or write it as an escape "
+          "in double quotes",
+          (unsigned)events->parser.problem_value);
+}
+
+/* libfyaml's wording, which is often clearer, if it finds its first fault on the same line. */
+static const char *second_opinion(const Events *events, size_t offset) {
+  size_t end = text_find(events->text, TEXT("\n---"), offset);
+  Text text = text_slice(events->text, events->document,
+                         end == TEXT_NOT_FOUND ? events->text.length : end + 1);
+  if (text.length > LONGEST_SECOND_OPINION) return NULL;
+
+  Fyaml fyaml;
+  fyaml_open(events->heap, &fyaml, text, FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION);
+  while (fyaml_next(&fyaml))
+    ;
+  const struct fy_diag_error *error = fyaml_error(&fyaml);
+  size_t line = events->document;
+  for (int i = 0; error && i < error->line; i++)
+    line = next_line(events->text, line);
+  bool agrees = error && line == line_start(events->text, offset);
+  const char *wording = agrees ? text_copy(events->heap, text_of(error->msg)).bytes : NULL;
+  cleanup_run(events->heap);
+  return wording;
+}
+
+static const char *advice_for(const Events *events, size_t offset) {
+  const char *problem = events->parser.problem;
+  char found = events->text.bytes[offset];
+  if (found == '\t') return "; indent with spaces, not tabs";
+  if (strstr(problem, "mapping values are not allowed"))
+    return "; check the indentation, and quote a value that holds ': '";
+  if (strstr(problem, "escape")) return "; use single quotes, or double the backslash";
+  if (strstr(problem, "cannot start any token") || strstr(problem, "alphabetic or numeric"))
+    return "; quote the value";
+  return "";
+}
+
+static _Noreturn void fail_on_syntax(Events *events) {
+  const yaml_parser_t *parser = &events->parser;
+  size_t offset = events_offset(events, parser->problem_mark);
+  size_t opener = parser->context ? events_offset(events, parser->context_mark) : offset;
+  // What was left open is the fault, rather than the place where that came to light.
+  if (offset == events->text.length || strstr(parser->problem, "could not find expected") ||
+      strstr(parser->problem, "document indicator"))
+    offset = opener;
+  events_check_for_template(events, offset);
+
+  Buffer message = buffer_new(events->heap);
+  const char *wording = second_opinion(events, offset);
+  buffer_add_string(&message, wording ? wording : parser->problem);
+  if (!wording && parser->context) buffer_format(&message, " %s", parser->context);
+  if (line_start(events->text, opener) != line_start(events->text, offset) &&
+      is_one_of(events->text.bytes[opener], "[{\"'"))
+    buffer_format(&message, " (inside the %c opened at %s)", events->text.bytes[opener],
+                  origin_describe(events->heap, origin_at(events->source, opener, opener)));
+  fail_at(events->heap, origin_at(events->source, offset, offset), "invalid YAML: %s%s",
+          buffer_text(&message).bytes, advice_for(events, offset));
+}
+
+yaml_event_type_t events_next(Events *events) {
+  yaml_event_delete(&events->event);
+  if (!yaml_parser_parse(&events->parser, &events->event)) {
+    if (events->parser.error == YAML_MEMORY_ERROR) fail_out_of_memory(events->heap);
+    if (events->parser.error == YAML_READER_ERROR) fail_on_encoding(events);
+    fail_on_syntax(events);
+  }
+  if (events->event.type == YAML_DOCUMENT_START_EVENT)
+    events->document = line_start(events->text, events_offset(events, events->event.start_mark));
+  return events->event.type;
+}

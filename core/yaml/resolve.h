@@ -1,0 +1,22 @@
+/* What a scalar's text means to Kubernetes, whose reader follows YAML 1.1 in its own way. */
+#ifndef CORE_YAML_RESOLVE_H
+#define CORE_YAML_RESOLVE_H
+
+#include "core/tree.h"
+
+/* An unquoted scalar without a tag. `.inf` and `.nan` give floats, which only a key may be. */
+Node *resolve_plain(Heap *heap, Origin origin, Text text);
+
+/* A scalar with a tag, given in full. Unknown tags give strings. */
+Node *resolve_tagged(Heap *heap, Origin origin, Text text, const char *tag);
+
+/* The string that a scalar becomes as a key. Fails for null. */
+Node *resolve_key(Heap *heap, Node *scalar);
+
+/* Whether any reader of YAML 1.1 or 1.2 could take unquoted `text` for something but a string. */
+bool could_be_retyped(Heap *heap, Text text);
+
+/* A date or time in RFC 3339's form, or NULL if `text` is none. */
+Node *resolve_timestamp(Heap *heap, Origin origin, Text text);
+
+#endif

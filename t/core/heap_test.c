@@ -1,0 +1,51 @@
+#include "core/yaml/yaml.h"
+#include "t/core/tap.h"
+
+static void test_collection(Heap *heap) {
+  heap_sweep(heap);
+  ok(heap->used == 0, "a sweep without roots frees everything");
+
+  const Node *kept = map_field(parse(heap, "kept: {a: [1, two]}\nlost: [3, 4]\n"), "kept");
+  size_t before = heap->used;
+  heap_mark(heap, kept);
+  heap_sweep(heap);
+  ok(heap->used < before, "a sweep frees what no root reaches");
+  is_text(to_json(heap, kept), "{\"a\":[1,\"two\"]}", "and keeps what one does");
+  is_text(text_of(origin_describe(heap, kept->origin)), "test.yaml:1", "with its source");
+
+  Node *cycle = list_new(heap, NO_ORIGIN);
+  list_append(heap, cycle, cycle);
+  heap_mark(heap, cycle);
+  heap_sweep(heap);
+  heap_sweep(heap);
+  ok(heap->used == 0, "a cycle is traced once, and freed");
+}
+
+static void count_release(void *releases) {
+  ++*(int *)releases;
+}
+
+static void fail_with_cleanup(Heap *heap, void *releases) {
+  Cleanup cleanup;
+  defer(heap, &cleanup, count_release, releases);
+  fail(heap, map_field(parse(heap, "a: 1\nb: 2\n"), "b"), "no %s", "good");
+}
+
+static void copy_cycle(Heap *heap, void *unused) {
+  (void)unused;
+  Node *cycle = list_new(heap, NO_ORIGIN);
+  list_append(heap, cycle, cycle);
+  tree_copy(heap, cycle);
+}
+
+static void test_failures(Heap *heap) {
+  int releases = 0;
+  fails_with(heap, fail_with_cleanup, &releases, "test.yaml:2: no good");
+  ok(releases == 1, "a failure runs each cleanup once");
+  fails_with(heap, copy_cycle, NULL, "nest deeper than the limit");
+}
+
+void run_tests(Heap *heap) {
+  test_collection(heap);
+  test_failures(heap);
+}
