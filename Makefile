@@ -23,6 +23,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(call files,core,*.c))
 LUA_OBJECTS := $(call objects,$(call files,lua,*.c)) $(BUILD)/stdlib.o
 STDLIB := $(filter-out stdlib/tools/% stdlib/host/%,$(call files,stdlib,*.*))
+TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(call files,t/core,*.c)))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
 
 .PHONY: all c-tests print-flags
@@ -39,7 +40,7 @@ print-flags:
 $(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBRARIES)
 
-$(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(BUILD)/t/core/tap.o $(CORE_OBJECTS)
+$(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(TEST_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
 
 # Only lua/ is given Lua's headers.
@@ -58,4 +59,4 @@ $(BUILD)/stdlib.c: stdlib/tools/embed.lua $(STDLIB)
 $(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
 	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<
 
--include $(CORE_OBJECTS:.o=.d) $(LUA_OBJECTS:.o=.d) $(C_TESTS:=.d) $(BUILD)/t/core/tap.d
+-include $(CORE_OBJECTS:.o=.d) $(LUA_OBJECTS:.o=.d) $(C_TESTS:=.d) $(TEST_HELPERS:.o=.d)

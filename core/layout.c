@@ -10,6 +10,8 @@ static void trace_layout(Heap *heap, const void *object) {
   heap_mark(heap, layout->source);
   heap_mark(heap, layout->hidden);
   if (layout->document) heap_mark(heap, layout->document->layout);
+  for (size_t i = 0; i < layout->count; i++)
+    heap_mark(heap, layout->slots[i].key);
 }
 
 static const ObjectType LAYOUT_TYPE = {.trace = trace_layout};
@@ -45,6 +47,7 @@ static Layout *layout_new(Builder *builder, const Layout *shape, const Pending *
   for (size_t i = 0; i < count; i++) {
     layout->slots[i] = pending[i].slot;
     layout->slots[i].layout = layout;
+    layout->slots[i].key = pending[i].key;
   }
   learn_steps(layout, pending);
   return layout;
@@ -135,7 +138,7 @@ Node *builder_close(Builder *builder, size_t mark, Type type, Origin span, const
 
 Node *builder_close_stream(Builder *builder, size_t mark) {
   Origin whole = origin_at(builder->source, 0, builder->source->text.length);
-  Node *stream = builder_close(builder, mark, TYPE_LIST, whole, &(Layout){.end = whole.end});
+  Node *stream = builder_close(builder, mark, TYPE_LIST, whole, &(Layout){.stream = true});
   for (size_t i = 0; i < stream->count; i++) {
     const Entry *document = tree_entry(stream, i);
     if (is_collection(document->value))

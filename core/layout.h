@@ -23,6 +23,7 @@ enum { STEP_UNKNOWN = -1 };
 
 struct Slot {
   const Layout *layout;
+  const Node *key; /* as it was read */
   uint32_t gap, head, line;
   uint32_t start;       /* the key, or the `-`, `?` or `---` that opens the entry */
   uint32_t key_end;     /* the end of the key, `-` or `---` */
@@ -45,6 +46,7 @@ struct Layout {
   int32_t column;       /* of a block's entries; for a flow, that of the slot around it */
   int32_t map_step;     /* how much further nested maps are indented here, or STEP_UNKNOWN */
   int32_t list_step;
+  bool stream;
   bool flow;
   bool bare; /* a pair in a flow list, written without braces */
   uint32_t count;

@@ -245,13 +245,13 @@ static Slot open_block_slot(Reader *reader) {
   return slot;
 }
 
-static size_t finish_line(Text text, size_t at) {
+static size_t after_line(Text text, size_t at) {
   return is_line_start(text, at) ? at : next_line(text, at);
 }
 
 static void close_block_slot(Reader *reader, Slot *slot) {
   Text text = reader->text;
-  slot->foot = slot->end = (uint32_t)finish_line(text, slot->value_end);
+  slot->foot = slot->end = (uint32_t)after_line(text, slot->value_end);
   for (size_t line = slot->foot; line < text.length;) {
     size_t start = skip_blanks(text, line);
     bool is_foot = text.bytes[start] == '#' && start - line > (size_t)slot->column;
@@ -375,7 +375,7 @@ static Node *read_stream(Reader *reader) {
 
     bool is_last = events_next(&reader->events) != YAML_DOCUMENT_START_EVENT;
     if (is_absent(document)) continue;
-    slot.foot = (uint32_t)finish_line(reader->text, slot.value_end);
+    slot.foot = (uint32_t)after_line(reader->text, slot.value_end);
     gap = slot.end = (uint32_t)(is_last ? reader->text.length : reader->events.document);
     builder_add(&reader->builder, NULL, document, &slot);
   }

@@ -12,11 +12,15 @@ typedef struct YamlOptions {
 /* Returns the source's stream: a list of the documents that are not empty or null. */
 Node *yaml_read(Heap *heap, const Source *source, YamlOptions options);
 
-/* Writes a list of documents. Text that was read as JSON comes out as block YAML. */
-void yaml_write(Buffer *out, const Node *documents);
+typedef struct YamlTarget {
+  /* The stream whose text is being replaced, or NULL. What lies between its documents stays, even
+   * where they are gone. */
+  const Node *stream;
+  /* Write JSON, keeping the layout of what was read as JSON. Otherwise that becomes block YAML. */
+  bool json;
+} YamlTarget;
 
-/* Writes `documents` as the new content of the text that `stream` was read from. What lies between
- * its documents stays even where they are gone, and JSON stays JSON. */
-void yaml_rewrite(Buffer *out, const Node *documents, const Node *stream);
+/* Writes a list of documents. Text that was read and has not changed comes back byte for byte. */
+Text yaml_write(Heap *heap, const Node *documents, YamlTarget target);
 
 #endif

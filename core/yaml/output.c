@@ -1,0 +1,138 @@
+#include "core/yaml/writer.h"
+
+static Text output(Writer *writer) {
+  return buffer_text(&writer->out);
+}
+
+/* Adding a line break would add to the scalar's value, so its header must now strip it. */
+static void strip_unfinished_block(Writer *writer) {
+  size_t at = writer->block.unfinished;
+  writer->block.unfinished = 0;
+  writer->block.keeps = false;
+  at += is_digit(writer->out.bytes[at]);
+  if (!is_one_of(writer->out.bytes[at], "+-")) {
+    buffer_extend(&writer->out, 1);
+    memmove(writer->out.bytes + at + 1, writer->out.bytes + at, writer->out.length - 1 - at);
+  }
+  writer->out.bytes[at] = '-';
+}
+
+void finish_line(Writer *writer) {
+  Text text = output(writer);
+  if (is_line_start(text, text.length)) return;
+  size_t content_end = skip_blanks_backward(text, text.length);
+  if (writer->block.unfinished) {
+    strip_unfinished_block(writer);
+  } else if (is_line_start(text, content_end)) {
+    writer->out.length = content_end;
+    return;
+  }
+  write_newline(writer);
+}
+
+void start_line(Writer *writer, int32_t indent) {
+  if (!writer->compact) {
+    finish_line(writer);
+    write_spaces(writer, indent);
+  }
+  writer->compact = false;
+  writer->block.open = false;
+  writer->resume = NULL;
+}
+
+/* Copies the line break at `at`, if there is one, and returns what follows it. */
+static size_t copy_break(Writer *writer, const Source *source, size_t at) {
+  Text text = text_slice(source->text, at, at + break_length(source->text, at));
+  // Inside a scalar, U+2028 and U+2029 are content; every other break reads as a line feed.
+  bool is_foreign = source != writer->home && text.length > 0 && text.length < 3;
+  write_text(writer, is_foreign ? writer->newline : text);
+  return at + text.length;
+}
+
+/* Writes the indentation of the line at `line`, and returns where its spaces end. */
+static size_t copy_indentation(Writer *writer, Text text, size_t line, size_t end, int32_t shift) {
+  size_t content = skip_spaces(text, line);
+  if (content > end) content = end;
+  if (content == line && is_line_end(text, content)) return content;
+
+  int32_t indent = (int32_t)(content - line) + shift;
+  Text rest = text_from(text, content);
+  bool could_be_marker = text_starts_with(rest, TEXT("---")) ||
+                         text_starts_with(rest, TEXT("...")) || text.bytes[content] == '%';
+  write_spaces(writer, indent < 1 && content > line && could_be_marker ? 1 : indent);
+  return content;
+}
+
+static size_t copy_to_line_end(Writer *writer, Text text, size_t start, size_t end) {
+  size_t at = start;
+  while (at < end && !break_length(text, at))
+    at++;
+  write_text(writer, text_slice(text, start, at));
+  return at;
+}
+
+void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
+  if (shift == 0 && source == writer->home) {
+    write_text(writer, text_slice(source->text, start, end));
+    return;
+  }
+  while ((start = copy_to_line_end(writer, source->text, start, end)) < end)
+    start = copy_indentation(writer, source->text, copy_break(writer, source, start), end, shift);
+}
+
+void copy_lines(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
+  if (shift == 0 && source == writer->home) {
+    write_text(writer, text_slice(source->text, start, end));
+    return;
+  }
+  while (start < end) {
+    start = copy_indentation(writer, source->text, start, end, shift);
+    start = copy_to_line_end(writer, source->text, start, end);
+    if (start < end) start = copy_break(writer, source, start);
+  }
+}
+
+/* Tabs may lead a line only after some values, so they become spaces. */
+static void copy_trivia_line(Writer *writer, const Source *source, size_t line, int32_t shift) {
+  Text text = source->text;
+  size_t content = skip_blanks(text, line);
+  size_t end = line_end(text, content);
+  OpenBlock *block = &writer->block;
+  if (!writer->compact) finish_line(writer);
+
+  int32_t indent = (int32_t)(content - line);
+  if (content < end) {
+    indent += shift;
+    start_line(writer, block->open && indent >= block->indent ? block->parent : indent);
+    write_text(writer, text_slice(text, content, end));
+  } else if (writer->compact || (block->open && block->keeps)) {
+    return;
+  } else if (!block->open) {
+    write_spaces(writer, indent);
+  }
+  copy_break(writer, source, end);
+}
+
+void copy_trivia(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
+  if (start == end) return;
+  if (writer->resume == source->text.bytes + start && shift == 0) {
+    write_text(writer, text_slice(source->text, start, end));
+    writer->resume += end - start;
+    if (skip_trivia(source->text, start) < end ||
+        memchr(source->text.bytes + start, '#', end - start))
+      writer->block.open = false;
+    return;
+  }
+  writer->resume = NULL;
+  for (size_t line = start; line < end; line = next_line(source->text, line))
+    copy_trivia_line(writer, source, line, shift);
+}
+
+void copy_line_rest(Writer *writer, const Source *source, size_t start, size_t end) {
+  bool resumes = writer->resume == source->text.bytes + start;
+  // A comment may touch a quote or a bracket, but not a plain scalar.
+  if (!resumes && source->text.bytes[start] == '#') write_spaces(writer, 1);
+  size_t at = copy_to_line_end(writer, source->text, start, end);
+  if (at < end) copy_break(writer, source, at);
+  writer->resume = resumes ? source->text.bytes + end : NULL;
+}

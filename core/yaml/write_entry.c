@@ -1,0 +1,171 @@
+/* The opening of an entry, in a block or a flow: key or dash, separator, anchor and tag. */
+#include "core/yaml/writer.h"
+
+static bool is_in_its_document(const Writer *writer, const Slot *slot) {
+  const Slot *document = writer->document;
+  return document && slot->layout->source == writer->home && slot->start >= document->head &&
+         slot->start < document->end;
+}
+
+static Text tag_of(const Slot *slot) {
+  return tag_text(slot_text(slot), slot->tag, slot->layout->flow);
+}
+
+/* A tag such as !app!port depends on a %TAG line of its own document. */
+static bool tag_is_valid(const Writer *writer, const Slot *slot) {
+  return slot->tag == NO_OFFSET || text_find(tag_of(slot), TEXT("!"), 2) == TEXT_NOT_FOUND ||
+         is_in_its_document(writer, slot);
+}
+
+Place place_for(const Writer *writer, const Entry *entry, const Slot *slot, int32_t indent) {
+  Place place = {.slot = slot, .indent = indent, .in_list = !entry->key};
+  if (!slot) return place;
+  const Node *value = entry->value;
+  place.shift = indent - slot->column;
+  place.original = value->style == slot->style && value->origin.source == slot->layout->source &&
+                   value->origin.start == slot->value_start && tag_is_valid(writer, slot);
+  return place;
+}
+
+static bool had_flow_entries(const Slot *slot) {
+  return slot && slot->style == STYLE_FLOW &&
+         skip_trivia(slot_text(slot), slot->value_start + 1) + 1 < slot->value_end;
+}
+
+static bool has_only_short_scalars(const Node *collection) {
+  for (size_t i = 0; i < collection->count; i++) {
+    const Node *value = tree_value(collection, i);
+    if (is_collection(value) || (is_string(value) && text_contains(value->string, TEXT("\n"))))
+      return false;
+  }
+  return true;
+}
+
+/* A flow stays one, but `{}` and `[]` grow into blocks. */
+static bool is_block(const Writer *writer, const Node *node, const Place *place) {
+  const Layout *flow = layout_for(writer, node, true);
+  if (flow && flow->count > 0) return false;
+  if (!node->layout && had_flow_entries(place->slot) && has_only_short_scalars(node)) return false;
+  Walk walk = {.node = node, .layout = layout_for(writer, node, false)};
+  return node->count > 0 || walk_next(writer, &walk, &(Entry){0});
+}
+
+Form form_of(const Writer *writer, const Node *value, const Place *place) {
+  const Slot *slot = place->slot;
+  if (slot && slot->style == STYLE_ALIAS && alias_holds(writer, slot, slot->anchor, value))
+    return FORM_ALIAS;
+  if (place->in_flow) return FORM_INLINE;
+  if (is_collection(value)) return is_block(writer, value, place) ? FORM_BLOCK : FORM_INLINE;
+  return is_block_scalar(writer, value, place) ? FORM_BLOCK_SCALAR : FORM_INLINE;
+}
+
+static Form slot_form(const Slot *slot) {
+  if (slot->style == STYLE_BLOCK) return FORM_BLOCK;
+  if (slot->style == STYLE_LITERAL || slot->style == STYLE_FOLDED) return FORM_BLOCK_SCALAR;
+  return FORM_INLINE;
+}
+
+static bool key_is_intact(const Writer *writer, const Entry *entry, const Slot *slot,
+                          Anchor anchor) {
+  if (slot->key != entry->key) return false;
+  if (!entry->key) return true;
+  if (entry->key->tagged && !is_in_its_document(writer, slot)) return false;
+  if (slot->key_anchor == NO_OFFSET || anchor.text.length) return true;
+  return slot_text(slot).bytes[slot->key_anchor] == '*' &&
+         alias_holds(writer, slot, slot->key_anchor, entry->key);
+}
+
+/* Whether the text from the key to the value suits the value that is there now. */
+static bool separator_is_intact(const Writer *writer, const Place *place, const Opening *opening) {
+  const Slot *slot = place->slot;
+  if (opening->form == FORM_ALIAS) return true;
+  if (opening->form != slot_form(slot)) return false;
+  if (slot->style != STYLE_ALIAS && slot->anchor != NO_OFFSET && !opening->anchor.text.length)
+    return false;
+  // A key that is a block scalar, with no colon after it, would take in the lines that follow.
+  if (slot->body == slot->key_end && is_line_start(slot_text(slot), slot->body)) return false;
+  if (place->original) return opening->form != FORM_BLOCK || slot->layout->source == writer->home;
+  return opening->form == FORM_INLINE && slot->tag == NO_OFFSET &&
+         slot->value_start < slot->value_end;
+}
+
+static void write_property(Writer *writer, Text property, Opening *opening, const Place *place) {
+  if (!property.length) return;
+  if (opening->has_properties || !(place->in_flow && place->in_list)) write_spaces(writer, 1);
+  write_text(writer, property);
+  opening->has_properties = true;
+}
+
+static void write_new_key(Writer *writer, const Entry *entry, const Place *place, Anchor anchor) {
+  const Slot *slot = place->slot;
+  if (slot && slot->merges) {
+    write_text(writer, TEXT("<<"));
+  } else if (write_key(writer, entry->key, anchor.text, place->in_flow)) {
+    if (place->in_flow) {
+      write_spaces(writer, 1);
+    } else {
+      start_line(writer, place->indent);
+    }
+  }
+}
+
+static void write_indicator(Writer *writer, const Entry *entry, const Place *place, Anchor anchor) {
+  const Slot *slot = place->slot;
+  if (!entry->key) {
+    if (!place->in_flow) write_text(writer, TEXT("-"));
+    return;
+  }
+  if (slot && !slot->explicit_key && slot->key_anchor == NO_OFFSET && !place->in_flow &&
+      key_is_intact(writer, entry, slot, anchor)) {
+    copy_inline(writer, slot->layout->source, slot->start, slot->key_end, place->shift);
+  } else {
+    write_new_key(writer, entry, place, anchor);
+  }
+  write_text(writer, TEXT(":"));
+}
+
+Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
+  const Slot *slot = place->slot;
+  Anchor key_anchor = anchor_open(writer, slot, slot ? slot->key_anchor : NO_OFFSET);
+  // An alias of a key such as `on` is a boolean, which the key's node does not show.
+  anchor_close(writer, key_anchor, entry->key && entry->key->style ? entry->key : NULL);
+  bool has_key = slot && key_is_intact(writer, entry, slot, key_anchor);
+
+  Opening opening = {.anchor = anchor_open(writer, slot, slot ? slot->anchor : NO_OFFSET)};
+  opening.form = form_of(writer, entry->value, place);
+  opening.copied = has_key && separator_is_intact(writer, place, &opening);
+  if (!opening.copied) {
+    write_indicator(writer, entry, place, key_anchor);
+    write_property(writer, opening.anchor.text, &opening, place);
+    if (place->original && slot->tag != NO_OFFSET)
+      write_property(writer, tag_of(slot), &opening, place);
+  } else {
+    // When a block follows on a new line, its first entry drops the indentation that this adds.
+    copy_inline(writer, slot->layout->source, slot->start, slot->body, place->shift);
+  }
+  return opening;
+}
+
+void write_inline_value(Writer *writer, const Node *value, const Place *place, Opening opening) {
+  const Slot *slot = place->slot;
+  bool is_empty = place->original && slot->value_start == slot->value_end;
+  bool is_first_token = place->in_flow && place->in_list && !opening.has_properties;
+  if (!opening.copied && is_empty && is_first_token) {
+    // An item cannot be nothing at all, now that its anchor is gone.
+    write_text(writer, TEXT("null"));
+    return;
+  }
+  if (!opening.copied && !is_empty && !is_first_token) write_spaces(writer, 1);
+
+  if (opening.form == FORM_ALIAS) {
+    write_text(writer, text_slice(slot_text(slot), slot->value_start, slot->value_end));
+    writer->after_empty = false;
+  } else if (is_collection(value)) {
+    write_flow(writer, value, place);
+  } else {
+    write_inline_scalar(writer, value, place);
+  }
+  bool in_place = opening.copied && (place->original || opening.form == FORM_ALIAS) &&
+                  slot->layout->source == writer->home;
+  writer->resume = in_place ? slot_text(slot).bytes + slot->value_end : NULL;
+}

@@ -1,0 +1,214 @@
+/* Flow maps and lists, and so JSON too.
+ *
+ * Joint i is the text before slot i: a comma, blanks and comments. The joint after the last slot
+ * closes the collection. Entries that are still neighbours keep their joint. Others get a new one,
+ * made of the comments that each of them had and the spacing of a joint nearby. */
+#include "core/yaml/writer.h"
+
+typedef struct Flow {
+  const Layout *layout;
+  int32_t indent; /* of the entry around */
+  int32_t shift;
+  int32_t line;    /* the indentation of the current line */
+  uint32_t before; /* the joint that followed the last entry written, or NO_OFFSET */
+} Flow;
+
+static Origin joint_at(const Layout *layout, uint32_t position) {
+  return origin_at(layout->source, position ? layout->slots[position - 1].value_end : layout->start,
+                   position < layout->count ? layout->slots[position].start : layout->end);
+}
+
+/* The blanks that end a joint. */
+static Text spacing_of(Origin joint) {
+  size_t start = skip_blanks_backward(joint.source->text, joint.end);
+  return text_slice(joint.source->text, start > joint.start ? start : joint.start, joint.end);
+}
+
+static bool breaks_line(Origin joint) {
+  return is_line_start(joint.source->text, joint.end - spacing_of(joint).length);
+}
+
+/* The comment after the comma, on the line where the joint starts. */
+static Text trailing_comment(Origin joint) {
+  Text text = joint.source->text;
+  size_t start = joint.start;
+  size_t at = skip_blanks(text, start);
+  if (text.bytes[at] == ',') at = skip_blanks(text, start = at + 1);
+  return text.bytes[at] == '#' ? text_slice(text, start, line_end(text, at)) : TEXT("");
+}
+
+/* Writes the joint's whole lines of comment, and says whether there were any. */
+static bool write_leading_comments(Writer *writer, const Flow *flow, Origin joint) {
+  Text text = joint.source->text;
+  bool found = false;
+  size_t line = joint.start;
+  while (line < joint.end && !break_length(text, line))
+    line++;
+  while (line < joint.end && (line += break_length(text, line)) < joint.end) {
+    size_t content = skip_blanks(text, line);
+    if (content >= joint.end) break;
+    size_t end = content;
+    while (end < joint.end && !break_length(text, end))
+      end++;
+    if (text.bytes[content] == '#') {
+      write_newline(writer);
+      copy_lines(writer, joint.source, line, end, flow->shift);
+      found = true;
+    }
+    line = end;
+  }
+  return found;
+}
+
+/* The joint whose spacing a new one copies, or NO_OFFSET if there is none like it. */
+static uint32_t model_joint(const Flow *flow, uint32_t after) {
+  uint32_t count = flow->layout->count;
+  if (flow->before == 0) return 0;
+  if (after == count || (after > 0 && after < count)) return after;
+  if (flow->before < count) return flow->before;
+  if (count > 1) return count - 1;
+  return breaks_line(joint_at(flow->layout, 0)) ? 0 : NO_OFFSET;
+}
+
+static void write_spacing(Writer *writer, Flow *flow, uint32_t after, bool must_break) {
+  uint32_t position = model_joint(flow, after);
+  Origin model = position == NO_OFFSET ? NO_ORIGIN : joint_at(flow->layout, position);
+  if (model.source && breaks_line(model)) {
+    Text spacing = spacing_of(model);
+    flow->line = (int32_t)spacing.length + flow->shift;
+    write_newline(writer);
+    if (flow->shift == 0) write_text(writer, spacing);
+    if (flow->shift != 0) write_spaces(writer, flow->line);
+  } else if (must_break) {
+    write_newline(writer);
+    write_spaces(writer, flow->line = flow->indent + writer->manner.map_step);
+  } else if (model.source) {
+    write_text(writer, spacing_of(model));
+  } else {
+    write_spaces(writer, !writer->json || writer->manner.json.spaced);
+  }
+}
+
+static bool has_final_comma(const Layout *layout) {
+  Origin joint = joint_at(layout, layout->count);
+  return layout->source->text.bytes[skip_trivia(layout->source->text, joint.start)] == ',';
+}
+
+static void write_new_joint(Writer *writer, Flow *flow, uint32_t after) {
+  const Layout *layout = flow->layout;
+  // A comma or bracket right after `key:` would be read as part of it.
+  if (flow->before != 0) write_spaces(writer, writer->after_empty);
+  if (flow->before != 0 && (after != layout->count || (!layout->bare && has_final_comma(layout))))
+    write_text(writer, TEXT(","));
+
+  Text comment = TEXT("");
+  if (flow->before != NO_OFFSET && !layout->bare)
+    comment = trailing_comment(joint_at(layout, flow->before));
+  write_spaces(writer, comment.length && comment.bytes[0] == '#');
+  write_text(writer, comment);
+  bool has_lines =
+      after != NO_OFFSET && write_leading_comments(writer, flow, joint_at(layout, after));
+  write_spacing(writer, flow, after, comment.length || has_lines);
+}
+
+/* `after` is the joint that came before the next entry, or NO_OFFSET. */
+static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
+  if (after == NO_OFFSET || after != flow->before || (flow->layout->bare && after > 0)) {
+    write_new_joint(writer, flow, after);
+    return;
+  }
+  Origin joint = joint_at(flow->layout, after);
+  const char *first = joint.source->text.bytes + joint.start;
+  bool is_touching = after > 0 && writer->resume != first;
+  write_spaces(writer,
+               is_touching && (*first == '#' || (writer->after_empty && !is_blank(*first))));
+  copy_inline(writer, joint.source, joint.start, joint.end, flow->shift);
+  if (after < flow->layout->count) flow->line = flow->layout->slots[after].column + flow->shift;
+}
+
+static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, const Flow *flow) {
+  Place place = place_for(writer, entry, slot, flow->line);
+  place.in_flow = true;
+  Opening opening = write_opening(writer, entry, &place);
+  if (writer->json && !writer->manner.json.spaced) opening.copied = true;
+  write_inline_value(writer, entry->value, &place, opening);
+  anchor_close(writer, opening.anchor, entry->value);
+}
+
+static void learn_manner(Writer *writer, const Layout *layout) {
+  const Slot *first = layout->slots;
+  Origin opening = joint_at(layout, 0);
+  Text spacing = spacing_of(opening);
+  Manner *manner = &writer->manner;
+  bool is_indented = breaks_line(opening) && spacing.length > (size_t)layout->column;
+  manner->json.indent = is_indented ? text_from(spacing, (size_t)layout->column) : TEXT("");
+  if (!first->key) return;
+  manner->padded = opening.start < opening.end;
+  manner->json.spaced = first->body > first->key_end + 1;
+}
+
+static void write_entries(Writer *writer, const Node *node, Flow *flow) {
+  if (flow->layout->count) learn_manner(writer, flow->layout);
+  Walk walk = {.node = node, .layout = flow->layout};
+  Entry entry;
+  while (walk_next(writer, &walk, &entry)) {
+    uint32_t position = own_position(flow->layout, &entry);
+    write_joint(writer, flow, position);
+    write_entry(writer, &entry, position == NO_OFFSET ? NULL : entry.slot, flow);
+    flow->before = position == NO_OFFSET ? NO_OFFSET : position + 1;
+  }
+  if (flow->before != 0 || flow->layout->count == 0) write_joint(writer, flow, flow->layout->count);
+}
+
+static void write_new_entries(Writer *writer, const Node *node, const Flow *flow) {
+  bool is_padded = is_map(node) && node->count > 0 && writer->manner.padded;
+  write_spaces(writer, is_padded);
+  for (size_t i = 0; i < node->count; i++) {
+    if (i > 0) write_text(writer, TEXT(", "));
+    write_entry(writer, tree_entry(node, i), NULL, flow);
+  }
+  write_spaces(writer, is_padded);
+}
+
+static void write_new_json(Writer *writer, const Node *node) {
+  JsonStyle style = writer->manner.json;
+  if (style.indent.length) {
+    Text written = buffer_text(&writer->out);
+    size_t line = line_start(written, written.length);
+    Text margin = text_slice(written, line, skip_blanks(written, line));
+    style.margin =
+        text_format(writer->heap, "%.*s%.*s", TEXT_ARGS(writer->newline), TEXT_ARGS(margin));
+  }
+  json_write(&writer->out, node, style);
+}
+
+/* A pair in a flow list, as in [a: 1], needs no braces while it is that one pair. */
+static bool is_still_bare(const Node *node, const Layout *layout, const Place *place) {
+  return layout && layout->bare && place->original && !layout->hidden && node->count == 1 &&
+         own_position(layout, tree_entry(node, 0)) == 0;
+}
+
+void write_flow(Writer *writer, const Node *node, const Place *place) {
+  const Layout *layout = layout_for(writer, node, true);
+  if (layout && layout->count == 0 && node->count > 0) layout = NULL;
+  if (!layout && writer->json) {
+    write_new_json(writer, node);
+    return;
+  }
+
+  check_depth(writer->heap, node->origin, ++writer->depth);
+  Manner outer = writer->manner;
+  Flow flow = {.layout = layout, .indent = place->indent, .line = place->indent};
+  if (layout) flow.shift = place->indent - layout->column;
+  if (is_still_bare(node, layout, place)) {
+    write_entry(writer, tree_entry(node, 0), layout->slots, &flow);
+  } else {
+    write_text(writer, is_map(node) ? TEXT("{") : TEXT("["));
+    if (layout) write_entries(writer, node, &flow);
+    if (!layout) write_new_entries(writer, node, &flow);
+    write_text(writer, is_map(node) ? TEXT("}") : TEXT("]"));
+    writer->after_empty = false;
+  }
+  writer->manner = outer;
+  writer->depth--;
+}

@@ -1,0 +1,180 @@
+/* The parts of the YAML writer. layout.h describes the pieces of text that it reuses.
+ *
+ * The writer visits every entry. It copies each piece that is still true, moved sideways by a
+ * `shift` if the entry now stands in another column, and makes the rest anew. */
+#ifndef CORE_YAML_WRITER_H
+#define CORE_YAML_WRITER_H
+
+#include "core/json/json.h"
+#include "core/layout.h"
+#include "core/yaml/scan.h"
+
+/* The habits of the text around, which new text follows. */
+typedef struct Manner {
+  int32_t map_step, list_step;
+  bool padded; /* { a: 1 } rather than {a: 1} */
+  JsonStyle json;
+} Manner;
+
+/* A block scalar that was the last thing written, and could swallow what follows it. */
+typedef struct OpenBlock {
+  bool open, keeps;
+  int32_t parent, indent;
+  size_t
+      unfinished; /* if its last line has no line break: where in the output its `|` is, plus 1 */
+} OpenBlock;
+
+typedef struct Writer {
+  Heap *heap;
+  Buffer out;
+  bool json;
+
+  const Source *home;   /* the source of the document; text from others is restyled */
+  const Slot *document; /* its slot, if it has one */
+  Text newline;
+  Manner manner;
+  int depth;
+
+  Node *anchor_names; /* positions in `anchors`, by name */
+  Buffer anchors;
+
+  const char *resume; /* source text that may follow unchecked, as it did when it was read */
+  OpenBlock block;
+  bool compact;     /* a `- ` awaits its first entry on the same line */
+  bool after_empty; /* the last value in a flow was written as nothing */
+} Writer;
+
+/* Where a value goes. */
+typedef struct Place {
+  const Slot *slot; /* the text to reuse, or NULL */
+  int32_t indent;   /* the column of its key or dash */
+  int32_t shift;    /* from the slot's column to `indent` */
+  bool in_flow, in_list;
+  bool original; /* the value is the one that was read in the slot, and keeps its tag */
+} Place;
+
+static inline Text slot_text(const Slot *slot) {
+  return slot->layout->source->text;
+}
+
+/* Whether text from `source` can appear in this output. */
+static inline bool can_reuse(const Writer *writer, const Source *source) {
+  return source->json == writer->json;
+}
+
+/* output.c: lines, and the copying of source text */
+
+static inline void write_text(Writer *writer, Text text) {
+  buffer_add(&writer->out, text);
+}
+
+static inline void write_spaces(Writer *writer, int32_t count) {
+  if (count > 0) buffer_repeat(&writer->out, ' ', (size_t)count);
+}
+
+static inline void write_newline(Writer *writer) {
+  write_text(writer, writer->newline);
+}
+
+/* Ends the last line, if the text it came from did not. */
+void finish_line(Writer *writer);
+
+/* Prepares for the first token of a line. */
+void start_line(Writer *writer, int32_t indent);
+
+/* Copies text that starts within a line and is followed by a token. */
+void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
+
+/* Copies whole lines. */
+void copy_lines(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
+
+/* Copies comments and blank lines, and keeps them from becoming part of the value before. */
+void copy_trivia(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
+
+/* Copies the blanks, comment and line break that follow a value. */
+void copy_line_rest(Writer *writer, const Source *source, size_t start, size_t end);
+
+/* spelling.c: scalars */
+
+/* Whether a scalar will be written with `|` or `>`. */
+bool is_block_scalar(const Writer *writer, const Node *scalar, const Place *place);
+
+/* Writes the header, `comment` and the content. */
+void write_block_scalar(Writer *writer, const Node *scalar, const Place *place, Text comment);
+
+void write_inline_scalar(Writer *writer, const Node *scalar, const Place *place);
+
+/* Writes a key anew, after `anchor` if that is not empty. Returns whether it needed a `?`. */
+bool write_key(Writer *writer, const Node *key, Text anchor, bool in_flow);
+
+/* anchors.c: aliases, `<<`, and the entries that only the text has */
+
+typedef struct Anchor {
+  Text text; /* with its `&`; empty if it is not written */
+  size_t position;
+} Anchor;
+
+/* Defines the anchor at `offset` in a slot, unless that would repeat or shadow another. */
+Anchor anchor_open(Writer *writer, const Slot *slot, uint32_t offset);
+void anchor_close(Writer *writer, Anchor anchor, const Node *value);
+
+/* Whether the alias at `offset` still stands for `value`. */
+bool alias_holds(const Writer *writer, const Slot *slot, uint32_t offset, const Node *value);
+
+/* The entries to write for a collection: with its hidden ones, and less those that `<<` gives. */
+typedef struct Walk {
+  const Node *node;
+  const Layout *layout; /* NULL to write the entries just as they are */
+  size_t position, hidden;
+  const Slot *merge; /* the last `<<` written, and what it brings in */
+  const Node *inherited;
+} Walk;
+
+bool walk_next(const Writer *writer, Walk *walk, Entry *entry);
+
+/* write_entry.c: what comes before a value */
+
+typedef enum Form { FORM_INLINE, FORM_ALIAS, FORM_BLOCK_SCALAR, FORM_BLOCK } Form;
+
+typedef struct Opening {
+  Form form;
+  Anchor anchor;
+  bool copied;         /* the slot's own text was written, up to its body */
+  bool has_properties; /* an anchor or tag was written anew */
+} Opening;
+
+/* `slot` is the entry's, or NULL if its text is of no use here. */
+Place place_for(const Writer *writer, const Entry *entry, const Slot *slot, int32_t indent);
+
+/* Writes the key or dash, the anchor and the tag. Close `anchor` after the value. */
+Opening write_opening(Writer *writer, const Entry *entry, const Place *place);
+
+/* Writes a value of FORM_INLINE or FORM_ALIAS after its opening. */
+void write_inline_value(Writer *writer, const Node *value, const Place *place, Opening opening);
+
+Form form_of(const Writer *writer, const Node *value, const Place *place);
+
+/* write_block.c and write_flow.c: collections */
+
+/* The layout of `node` if its text can be reused for a collection of that kind. */
+static inline const Layout *layout_for(const Writer *writer, const Node *node, bool flow) {
+  const Layout *layout = node->layout;
+  bool fits = layout && layout->flow == flow && !layout->stream;
+  return fits && can_reuse(writer, layout->source) ? layout : NULL;
+}
+
+/* The position of an entry among the slots of `layout`, or NO_OFFSET if it is not its own. */
+static inline uint32_t own_position(const Layout *layout, const Entry *entry) {
+  const Slot *slot = entry->slot;
+  if (!slot || slot->layout != layout || (slot->merges && slot->key != entry->key))
+    return NO_OFFSET;
+  return (uint32_t)(slot - layout->slots);
+}
+
+/* Takes on the indentation steps that `layout` has seen. */
+void follow_steps(Writer *writer, const Layout *layout);
+
+void write_block(Writer *writer, const Node *node, int32_t indent);
+void write_flow(Writer *writer, const Node *node, const Place *place);
+
+#endif
