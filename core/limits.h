@@ -11,6 +11,8 @@ enum {
   LIMIT_ALIAS_VALUES = 1000000,
   /* The largest list index in a --set flag, as in Helm. */
   LIMIT_SET_INDEX = 65536,
+  /* Steps of backtracking in one try of a regular expression. */
+  LIMIT_REGEX_STEPS = 10000000,
 };
 
 #endif
