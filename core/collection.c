@@ -2,6 +2,7 @@
  *
  * A large map adds an open-addressed index. Deleting from a map leaves a hole, an entry without a
  * value, so that the index stays true. Holes close when someone next asks for a position. */
+#include "core/buffer.h"
 #include "core/tree.h"
 
 enum { SMALLEST_INDEXED_MAP = 16 };
@@ -82,30 +83,55 @@ Entry list_remove(Node *list, size_t position) {
   return removed;
 }
 
+void list_remove_marked(Node *list, const bool *marked) {
+  size_t kept = 0;
+  for (size_t i = 0; i < list->count; i++) {
+    if (!marked[i]) list->entries[kept++] = list->entries[i];
+  }
+  list_truncate(list, kept);
+}
+
 void list_truncate(Node *list, size_t count) {
   list->count = list->used = (uint32_t)count;
 }
 
-static bool has_key(const Entry *entry, Text key) {
-  return entry->value && text_equal(entry->key->string, key);
+static bool has_key(const Entry *entry, Text key, bool or_hole) {
+  return (entry->value || or_hole) && text_equal(entry->key->string, key);
 }
 
-static Entry *find_by_index(const Node *map, Text key) {
+static Entry *find_by_index(const Node *map, Text key, bool or_hole) {
   size_t mask = index_size(map) - 1;
   for (size_t bucket = text_hash(key) & mask; map->index[bucket]; bucket = (bucket + 1) & mask) {
     Entry *entry = &map->entries[map->index[bucket] - 1];
-    if (has_key(entry, key)) return entry;
+    if (has_key(entry, key, or_hole)) return entry;
+  }
+  return NULL;
+}
+
+static inline Entry *find_entry(const Node *map, Text key, bool or_hole) {
+  if (map->index) return find_by_index(map, key, or_hole);
+  for (Entry *entry = map->entries; entry < map->entries + map->used; entry++) {
+    if (has_key(entry, key, or_hole)) return entry;
   }
   return NULL;
 }
 
 Entry *map_entry(const Node *map, Text key) {
-  if (!is_map(map)) return NULL;
-  if (map->index) return find_by_index(map, key);
-  for (Entry *entry = map->entries; entry < map->entries + map->used; entry++) {
-    if (has_key(entry, key)) return entry;
+  return is_map(map) ? find_entry(map, key, false) : NULL;
+}
+
+bool map_next(const Node *map, const Text *key, const Entry **next) {
+  const Entry *entry = map->entries;
+  if (key) {
+    entry = find_entry(map, *key, false);
+    if (!entry) entry = find_entry(map, *key, true);
+    if (!entry) return false;
+    entry++;
   }
-  return NULL;
+  while (entry < map->entries + map->used && !entry->value)
+    entry++;
+  *next = entry < map->entries + map->used ? entry : NULL;
+  return true;
 }
 
 size_t map_position(const Node *map, Text key) {
@@ -134,4 +160,11 @@ bool map_delete(Node *map, Text key) {
   entry->value = NULL;
   map->count--;
   return true;
+}
+
+const char *key_hint(Heap *heap, const Node *map, Text key) {
+  NearMiss miss = {.word = key};
+  for (size_t i = 0; i < map->count; i++)
+    near_miss_offer(&miss, tree_entry(map, i)->key->string);
+  return near_miss_hint(heap, &miss);
 }

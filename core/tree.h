@@ -155,12 +155,18 @@ void tree_append(Heap *heap, Node *collection, Entry entry);
 /* Replaces an entry's value, unless it is an equal scalar: that keeps its spelling and origin. */
 void entry_assign(Entry *entry, Node *value);
 
+/* The same for any value, so that an equal collection keeps its text too. */
+void entry_replace(Heap *heap, Entry *entry, Node *value);
+
 static inline void list_append(Heap *heap, Node *list, Node *value) {
   tree_append(heap, list, (Entry){.value = value});
 }
 
 void list_insert(Heap *heap, Node *list, size_t position, Entry entry);
 Entry list_remove(Node *list, size_t position);
+
+/* Removes each item whose element of `marked` is true, in one pass. */
+void list_remove_marked(Node *list, const bool *marked);
 
 /* Shortens a list to `count` items. */
 void list_truncate(Node *list, size_t count);
@@ -180,12 +186,19 @@ static inline Node *map_field(const Node *map, const char *key) {
 /* The position of a key, or TEXT_NOT_FOUND. */
 size_t map_position(const Node *map, Text key);
 
+/* Finds the entry after `key`, or the first if that is NULL; `*next` is NULL past the last. The key
+ * may just have been deleted. Returns false if it is unknown. */
+bool map_next(const Node *map, const Text *key, const Entry **next);
+
 /* Assigns to a key, or appends it. */
 void map_put(Heap *heap, Node *map, Node *key, Node *value);
 void map_set(Heap *heap, Node *map, Text key, Node *value);
 
 /* Returns whether the key was there. Takes constant time. */
 bool map_delete(Node *map, Text key);
+
+/* "; did you mean ...?" for a key that `map` lacks, or "". */
+const char *key_hint(Heap *heap, const Node *map, Text key);
 
 /* Whole trees */
 

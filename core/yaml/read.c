@@ -88,12 +88,9 @@ static void charge_expansion(Reader *reader, Origin alias, const Node *node, int
 }
 
 static _Noreturn void fail_on_alias(const Reader *reader, Origin alias, Text name) {
-  NearMiss miss = {.word = name};
-  for (size_t i = 0; i < reader->anchors->count; i++)
-    near_miss_offer(&miss, tree_entry(reader->anchors, i)->key->string);
+  const char *hint = key_hint(reader->heap, reader->anchors, name);
   fail_at(reader->heap, alias, "the alias *%.*s has no anchor before it in this document%s",
-          TEXT_ARGS(name),
-          miss.best.bytes ? near_miss_hint(reader->heap, &miss) : "; quote it if it is text");
+          TEXT_ARGS(name), *hint ? hint : "; quote it if it is text");
 }
 
 static Node *read_alias(Reader *reader, Slot *slot) {

@@ -1,0 +1,18 @@
+std = "lua54"
+max_line_length = 120 -- stylua keeps code to 100, but cannot wrap a message.
+read_globals = { "null" }
+
+-- What a recipe sees.
+local recipe = {
+  read_globals = {
+    "docs", "emit", "fs", "json", "k8s", "merge", "params", "pipeline", "tree", "yaml",
+  },
+}
+
+files["recipes"] = recipe
+files["stdlib/tools/schema_table.lua"] = recipe
+files["t"] = recipe
+files["**/*_test.lua"] = { read_globals = { "test" } }
+
+-- These only declare what lua/ defines.
+files["stdlib/host"] = { unused_args = false, allow_defined_top = true, ignore = { "121", "131" } }

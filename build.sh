@@ -1,0 +1,160 @@
+#!/usr/bin/env bash
+# Builds, runs, tests and checks gitops-lua. On Debian it installs the packages it needs.
+set -euo pipefail
+shopt -s nullglob
+
+usage() {
+  cat <<'END'
+Usage: ./build.sh [COMMAND]
+  (none)              build build/gitops-lua
+  run ARG...          build it, and run it with these arguments
+  test [FILE...]      run the tests, or only those named
+  sanitize [FILE...]  the same, under ASan and UBSan
+  lint                check formatting, and run the linters and the type checker
+  fmt                 format the code
+  bench [NAME [PATH]] run the benchmarks, or one of them, perhaps on an input of your own
+  tools               install the reference tools from conda-forge into build/tools
+END
+}
+
+caller_folder=$PWD
+cd "$(dirname "${BASH_SOURCE[0]}")"
+root=$PWD
+PATH=$root/build/tools/bin:$PATH
+
+# Each is DEBIAN_PACKAGE:PROOF, where the proof is a command, a header or a pkg-config name.
+BUILD_NEEDS=(
+  gcc:cc make:make pkg-config:pkg-config libc6-dev:stdio.h lua5.4:lua5.4 liblua5.4-dev:lua5.4.pc
+  libyaml-dev:yaml.h libfyaml-dev:libfyaml.h libssl-dev:openssl/sha.h
+)
+TEST_NEEDS=(perl:prove python3:python3 git:git)
+LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
+BENCH_NEEDS=(python3:python3)
+CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server)
+
+die() {
+  echo "build.sh: $*" >&2
+  exit 2
+}
+
+has() {
+  case $1 in
+    *.h) cc -E -include "$1" - </dev/null >/dev/null 2>&1 ;;
+    *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
+    *) command -v "$1" >/dev/null ;;
+  esac
+}
+
+need() {
+  local pair missing=() as_root=()
+  for pair in "$@"; do
+    has "${pair#*:}" || missing+=("${pair%%:*}")
+  done
+  ((${#missing[@]})) || return 0
+  has apt-get || die "install your system's equivalents of these Debian packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    has sudo || die "as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "build.sh: installing the system packages ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_tools() {
+  has micromamba || die "install micromamba, or put these from conda-forge on PATH: ${CONDA_TOOLS[*]}"
+  echo "build.sh: installing ${CONDA_TOOLS[*]} into build/tools" >&2
+  micromamba create -y -q -p "$root/build/tools" -c conda-forge --override-channels "${CONDA_TOOLS[@]}" >&2
+}
+
+need_tools() {
+  local tool
+  for tool in "$@"; do
+    has "$tool" || install_tools
+  done
+}
+
+build() {
+  need "${BUILD_NEEDS[@]}"
+  make -s -j"$(nproc)" "$@" >&2
+}
+
+sources() {
+  find core lua t -name "$1" | sort
+}
+
+scripts() {
+  echo build.sh
+  grep -rlE "^#!/usr/bin/env $1" .ci t | sort
+}
+
+# Runs the given tests, or all of them, against the build in the folder $1.
+run_tests() {
+  export GITOPS_LUA=$root/$1/gitops-lua GITOPS_LUA_BUILD=$root/$1
+  shift
+  need "${TEST_NEEDS[@]}"
+  local tests=("$@")
+  (($#)) || mapfile -t tests < <(find t -name '*.t' -o -name '*_test.lua' -o -name '*_test.c' | sort)
+  prove -j"$(nproc)" --exec t/run "${tests[@]}"
+}
+
+check_types() {
+  local log=build/type-check.log
+  mkdir -p build
+  lua-language-server --check=stdlib --configpath="$root/.luarc.json" --checklevel=Warning \
+    --logpath=build/language-server --metapath=build/language-server/meta >"$log" ||
+    { tr '\r' '\n' <"$log" | grep -v '^[>= ]*[0-9/]*.*Found\|^[>= ]*[0-9/]*$' >&2 && false; }
+}
+
+lint() {
+  need "${BUILD_NEEDS[@]}" "${LINT_NEEDS[@]}"
+  need_tools stylua lua-language-server
+  sources '*.[ch]' | xargs clang-format --dry-run --Werror
+  stylua --check stdlib recipes t
+  luacheck --quiet stdlib recipes t
+  scripts bash | xargs shellcheck --external-sources
+  scripts python3 | tail -n +2 | xargs pyflakes3
+  check_types
+  local flags
+  read -ra flags < <(make -s print-flags)
+  sources '*.c' | xargs -P"$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
+    { grep -v 'warnings\? generated\.$' || true; }
+}
+
+format() {
+  need clang-format:clang-format
+  need_tools stylua
+  sources '*.[ch]' | xargs clang-format -i
+  stylua stdlib recipes t
+}
+
+bench() {
+  build
+  need "${BENCH_NEEDS[@]}"
+  export GITOPS_LUA=$root/build/gitops-lua
+  local benchmark benchmarks=(t/bench/*.bench)
+  if (($#)); then
+    benchmarks=("t/bench/$1.bench")
+    [[ -f ${benchmarks[0]} ]] || die "there is no benchmark '$1'; see t/bench"
+    shift
+  fi
+  for benchmark in "${benchmarks[@]}"; do
+    (cd "$caller_folder" && "$root/$benchmark" "$@")
+  done
+}
+
+command=${1:-build}
+shift || true
+case $command in
+  build) build ;;
+  run) build; cd "$caller_folder"; exec "$root/build/gitops-lua" "$@" ;;
+  test) build all c-tests; run_tests build "$@" ;;
+  sanitize) build SANITIZE=1 all c-tests; run_tests build/sanitize "$@" ;;
+  lint) lint ;;
+  fmt) format ;;
+  bench) bench "$@" ;;
+  tools) install_tools ;;
+  help | -h | --help) usage ;;
+  *) usage >&2; exit 2 ;;
+esac

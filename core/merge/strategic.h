@@ -1,0 +1,38 @@
+/* What the two halves of the strategic merge share: strategic.c has maps, strategic_list.c lists.
+ */
+#ifndef CORE_MERGE_STRATEGIC_H
+#define CORE_MERGE_STRATEGIC_H
+
+#include "core/merge/keys.h"
+
+typedef struct Strategic {
+  Heap *heap;
+  ListKeys keys;
+  int depth;
+} Strategic;
+
+/* A place in the base. */
+typedef struct Site {
+  Schema schema;
+  const Trail *trail;
+} Site;
+
+typedef enum Directive { DIRECTIVE_NONE, DIRECTIVE_REPLACE, DIRECTIVE_DELETE } Directive;
+
+/* The `$patch` of a map. Fails if it is neither replace nor delete. */
+Directive directive_of(Heap *heap, const Node *patch);
+
+/* Whether the schema's patch strategy includes `word`. */
+bool has_strategy(Heap *heap, Schema schema, const char *word);
+
+void strategic_merge_map(Strategic *merge, Node *base, const Node *patch, Site site);
+
+/* A copy of part of a patch that has nothing to merge with, without its nulls and directives.
+ * NULL if it only says to remove something. */
+Node *strategic_adopt(Strategic *merge, const Node *patch);
+
+/* Merges two lists, either of which may be NULL, and then applies `order` if it is not NULL. */
+Node *strategic_merge_list(Strategic *merge, Node *base, const Node *patch, const Node *order,
+                           Site site);
+
+#endif

@@ -1,0 +1,57 @@
+/* The process itself: its limits and its standard output. */
+#define _XOPEN_SOURCE 700
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "lua/modules.h"
+#include "lua/value.h"
+
+static int host_limit_memory(lua_State *L) {
+  Runtime *runtime = runtime_of(L);
+  runtime->heap.limit = (size_t)luaL_checkinteger(L, 1);
+  runtime->next_collection = 0;
+  return 0;
+}
+
+/* A hook would not stop a pcall loop, a backtracking pattern or a long call into C. Leaving at once
+ * is safe, because nothing is written before the commit, which stops the timer. */
+static void time_out(int signal_number) {
+  static const char message[] = "gitops-lua: the run took longer than --timeout allows\n";
+  (void)signal_number;
+  ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+  (void)written;
+  _exit(2);
+}
+
+static int host_limit_time(lua_State *L) {
+  int64_t microseconds = (int64_t)(luaL_checknumber(L, 1) * 1e6);
+  struct itimerval timer = {.it_value = {microseconds / 1000000, microseconds % 1000000}};
+  if (sigaction(SIGALRM, &(struct sigaction){.sa_handler = time_out}, NULL) != 0 ||
+      setitimer(ITIMER_REAL, &timer, NULL) != 0)
+    fail_at(enter(L), NO_ORIGIN, "cannot set the timer: %s", strerror(errno));
+  return 0;
+}
+
+static int host_environment(lua_State *L) {
+  lua_pushstring(L, getenv(luaL_checkstring(L, 1)));
+  return 1;
+}
+
+static int host_write(lua_State *L) {
+  Text text = check_text(L, 1);
+  if (fwrite(text.bytes, 1, text.length, stdout) != text.length || fflush(stdout) != 0)
+    fail_at(enter(L), NO_ORIGIN, "cannot write the output: %s", strerror(errno));
+  return 0;
+}
+
+const luaL_Reg HOST_PROCESS[] = {
+    {"limit_memory", host_limit_memory},
+    {"limit_time", host_limit_time},
+    {"environment", host_environment},
+    {"write", host_write},
+    {NULL, NULL},
+};

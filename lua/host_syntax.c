@@ -1,0 +1,79 @@
+/* YAML and JSON text, to and from trees. */
+#include "core/json/json.h"
+#include "core/layout.h"
+#include "core/yaml/yaml.h"
+#include "lua/modules.h"
+#include "lua/report.h"
+#include "lua/value.h"
+
+/* Takes the text, its name, and where it is held if that is a string in a tree. */
+static Source *check_source(lua_State *L, Heap *heap) {
+  Source *source = source_new(heap, check_text(L, 2), check_text(L, 1));
+  source->host = to_origin(L, 3);
+  if (source->host.source && source->host.source->text.bytes)
+    source->host_has_same_lines = text_starts_with(origin_text(source->host), TEXT("|"));
+  return source;
+}
+
+static int host_read_yaml(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, yaml_read(heap, check_source(L, heap), (YamlOptions){.quiet = lua_toboolean(L, 4)}));
+  return 1;
+}
+
+static int host_read_json(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, json_read(heap, check_source(L, heap)));
+  return 1;
+}
+
+static int host_write(lua_State *L) {
+  Heap *heap = enter(L);
+  push_text(L, yaml_write(heap, to_node_list(L, 1), (YamlTarget){.json = lua_toboolean(L, 2)}));
+  return 1;
+}
+
+static const Node *check_stream(lua_State *L, int index) {
+  const Node *stream = check_tree(L, index);
+  luaL_argcheck(L, stream->layout && stream->layout->stream, index, "stream expected");
+  return stream;
+}
+
+static int host_rewrite(lua_State *L) {
+  Heap *heap = enter(L);
+  const Node *stream = check_stream(L, 2);
+  YamlTarget target = {.stream = stream, .json = stream->layout->source->json};
+  push_text(L, yaml_write(heap, to_node_list(L, 1), target));
+  return 1;
+}
+
+static int host_write_json(lua_State *L) {
+  Buffer out = buffer_new(enter(L));
+  JsonStyle style = {.sort_keys = lua_toboolean(L, 3)};
+  if (!lua_isnoneornil(L, 2)) style.indent = check_text(L, 2);
+  json_write(&out, to_node(L, 1), style);
+  push_text(L, buffer_text(&out));
+  return 1;
+}
+
+static int host_home(lua_State *L) {
+  const Node *root = to_tree(L, 1);
+  const Slot *document = root && root->layout ? root->layout->document : NULL;
+  if (!document) return 0;
+  lua_pushstring(L, document->layout->source->name);
+  lua_pushinteger(L, document - document->layout->slots + 1);
+  return 2;
+}
+
+static int host_text_of(lua_State *L) {
+  const Node *stream = check_stream(L, 1);
+  push_text(L, stream->layout->source->text);
+  return 1;
+}
+
+const luaL_Reg HOST_SYNTAX[] = {
+    {"read_yaml", host_read_yaml},   {"read_json", host_read_json},
+    {"write", host_write},           {"rewrite", host_rewrite},
+    {"write_json", host_write_json}, {"home", host_home},
+    {"text_of", host_text_of},       {NULL, NULL},
+};

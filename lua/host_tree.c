@@ -1,0 +1,233 @@
+#include "core/buffer.h"
+#include "core/diff.h"
+#include "core/path.h"
+#include "core/set_flag.h"
+#include "lua/modules.h"
+#include "lua/report.h"
+#include "lua/value.h"
+
+/* The path functions take a tree and a path, and raise for no match only when told to. */
+typedef struct Query {
+  Heap *heap;
+  Node *root;
+  Path path;
+} Query;
+
+static Query open_query(lua_State *L) {
+  Heap *heap = enter(L);
+  return (Query){heap, check_tree(L, 1), path_parse(heap, check_text(L, 2))};
+}
+
+static int finish_edit(lua_State *L, const Query *query, const Matches *matches,
+                       int optional_index) {
+  if (!matches->count && !lua_toboolean(L, optional_index))
+    fail_unmatched(query->heap, &query->path, matches);
+  lua_pushinteger(L, (lua_Integer)matches->count);
+  return 1;
+}
+
+static void refuse_root(const Query *query) {
+  if (query->path.count == 0)
+    fail_at(query->heap, NO_ORIGIN, "the path is empty, so it names no entry");
+}
+
+static void refuse_wildcards(const Query *query) {
+  for (size_t i = 0; i < query->path.count; i++) {
+    if (query->path.steps[i].kind == STEP_ALL)
+      fail_at(query->heap, NO_ORIGIN, "the path %.*s can match many values; use tree.select",
+              TEXT_ARGS(query->path.text));
+  }
+}
+
+static int host_get(lua_State *L) {
+  Query query = open_query(L);
+  refuse_wildcards(&query);
+  Matches matches = path_find(query.heap, query.root, &query.path);
+  push_node(L, matches.count && !is_absent(matches.items[0].value) ? matches.items[0].value : NULL);
+  return 1;
+}
+
+static int host_select(lua_State *L) {
+  Query query = open_query(L);
+  Matches matches = path_find(query.heap, query.root, &query.path);
+  lua_createtable(L, (int)matches.count, 0);
+  for (size_t i = 0; i < matches.count; i++) {
+    push_node(L, matches.items[i].value);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int host_paths(lua_State *L) {
+  Query query = open_query(L);
+  Matches matches = path_find(query.heap, query.root, &query.path);
+  finish_edit(L, &query, &matches, 3);
+  lua_createtable(L, (int)matches.count, 0);
+  for (size_t i = 0; i < matches.count; i++) {
+    push_text(L, trail_text(query.heap, matches.items[i].trail));
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int host_set(lua_State *L) {
+  Query query = open_query(L);
+  refuse_root(&query);
+  // Taken first: the value may be invalid, or a part of the tree that is about to change.
+  const Node *tree = to_tree(L, 3);
+  Node *value = to_stored_node(L, 3);
+  Matches matches = path_make(query.heap, query.root, &query.path, recipe_origin(L));
+  for (size_t i = 0; i < matches.count; i++) {
+    if (matches.items[i].value == tree) continue;
+    assign_node(query.heap, match_entry(&matches.items[i]),
+                i ? tree_copy(query.heap, value) : value);
+  }
+  return finish_edit(L, &query, &matches, 4);
+}
+
+static int host_delete(lua_State *L) {
+  Query query = open_query(L);
+  refuse_root(&query);
+  Matches matches = path_find(query.heap, query.root, &query.path);
+  matches_delete(query.heap, &matches);
+  return finish_edit(L, &query, &matches, 3);
+}
+
+static int host_ensure(lua_State *L) {
+  Query query = open_query(L);
+  refuse_wildcards(&query);
+  Matches matches = path_make(query.heap, query.root, &query.path, recipe_origin(L));
+  if (!matches.count) fail_unmatched(query.heap, &query.path, &matches);
+  Node *value = matches.items[0].value;
+  if (is_absent(value)) {
+    value = match_entry(matches.items)->value = map_new(query.heap, recipe_origin(L));
+    value->undecided = true;
+  }
+  if (!is_collection(value))
+    fail(query.heap, value, "%.*s is %s, not a map or a list", TEXT_ARGS(query.path.text),
+         type_phrase(value));
+  push_node(L, value);
+  return 1;
+}
+
+static int host_origin(lua_State *L) {
+  Query query = open_query(L);
+  Matches matches = path_find(query.heap, query.root, &query.path);
+  Position position =
+      origin_position(query.heap, matches.count ? matches.items[0].value->origin : NO_ORIGIN);
+  if (!position.file) return 0;
+  lua_createtable(L, 0, 3);
+  lua_pushstring(L, position.file);
+  lua_setfield(L, -2, "file");
+  lua_pushinteger(L, position.line);
+  lua_setfield(L, -2, "line");
+  lua_pushinteger(L, position.column ? position.column : 1);
+  lua_setfield(L, -2, "column");
+  return 1;
+}
+
+static int host_steps(lua_State *L) {
+  static const char *const kinds[] = {"key", "index", "match", "all"};
+  Heap *heap = enter(L);
+  Path path = path_parse(heap, check_text(L, 1));
+  lua_createtable(L, (int)path.count, 0);
+  for (size_t i = 0; i < path.count; i++) {
+    const Step *step = &path.steps[i];
+    lua_createtable(L, 0, 4);
+    lua_pushstring(L, kinds[step->kind]);
+    lua_setfield(L, -2, "kind");
+    push_text(L, step->key);
+    lua_setfield(L, -2, "key");
+    push_text(L, step->value);
+    lua_setfield(L, -2, "value");
+    push_text(L, text_from(path.text, step->start));
+    lua_setfield(L, -2, "rest");
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static void gather(lua_State *L, const Node *node, Text key, int depth) {
+  check_depth(&runtime_of(L)->heap, node->origin, depth);
+  for (size_t i = 0; i < node->count; i++) {
+    const Entry *entry = tree_entry(node, i);
+    if (!is_collection(entry->value)) continue;
+    if (entry->key && text_equal(entry->key->string, key)) {
+      push_node(L, entry->value);
+      lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+    gather(L, entry->value, key, depth + 1);
+  }
+}
+
+static int host_gather(lua_State *L) {
+  enter(L);
+  const Node *root = check_tree(L, 1);
+  Text key = check_text(L, 2);
+  lua_newtable(L);
+  gather(L, root, key, 1);
+  return 1;
+}
+
+static int host_copy(lua_State *L) {
+  enter(L);
+  push_node(L, to_owned_node(L, 1));
+  return 1;
+}
+
+static int host_list(lua_State *L) {
+  Heap *heap = enter(L);
+  Node *list = list_new(heap, recipe_origin(L));
+  for (int i = 1; i <= lua_gettop(L); i++)
+    list_append(heap, list, to_owned_node(L, i));
+  push_node(L, list);
+  return 1;
+}
+
+static int host_equal(lua_State *L) {
+  Heap *heap = enter(L);
+  lua_pushboolean(L, tree_equal(heap, to_optional_node(L, 1), to_optional_node(L, 2)));
+  return 1;
+}
+
+static int host_diff(lua_State *L) {
+  Heap *heap = enter(L);
+  Changes changes = tree_diff(heap, to_optional_node(L, 1), to_optional_node(L, 2));
+  lua_createtable(L, (int)changes.count, 0);
+  for (size_t i = 0; i < changes.count; i++) {
+    lua_createtable(L, 0, 3);
+    push_text(L, changes.items[i].path);
+    lua_setfield(L, -2, "path");
+    push_node(L, tree_copy(heap, changes.items[i].before));
+    lua_setfield(L, -2, "old");
+    push_node(L, tree_copy(heap, changes.items[i].after));
+    lua_setfield(L, -2, "new");
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int host_kind(lua_State *L) {
+  const Node *tree = to_tree(L, 1);
+  lua_pushstring(L, tree ? type_name(tree) : NULL);
+  return 1;
+}
+
+static int host_set_flag(lua_State *L) {
+  Heap *heap = enter(L);
+  Node *root = check_tree(L, 1);
+  luaL_argcheck(L, is_map(root), 1, "map expected");
+  set_flag_apply(heap, root, check_text(L, 2), lua_toboolean(L, 3), to_origin(L, 4));
+  return 0;
+}
+
+const luaL_Reg HOST_TREE[] = {
+    {"get", host_get},       {"select", host_select},
+    {"paths", host_paths},   {"set", host_set},
+    {"delete", host_delete}, {"ensure", host_ensure},
+    {"origin", host_origin}, {"steps", host_steps},
+    {"gather", host_gather}, {"copy", host_copy},
+    {"list", host_list},     {"equal", host_equal},
+    {"diff", host_diff},     {"set_flag", host_set_flag},
+    {"kind", host_kind},     {NULL, NULL},
+};

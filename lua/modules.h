@@ -1,0 +1,19 @@
+/* The modules that the stdlib can require and a recipe cannot. stdlib/host/ describes each. */
+#ifndef LUA_MODULES_H
+#define LUA_MODULES_H
+
+#include "lua/runtime.h"
+
+extern const luaL_Reg HOST_ENCODING[];
+extern const luaL_Reg HOST_FILES[];
+extern const luaL_Reg HOST_MERGE[];
+extern const luaL_Reg HOST_PROCESS[];
+extern const luaL_Reg HOST_REPORT[];
+extern const luaL_Reg HOST_SCHEMA[];
+extern const luaL_Reg HOST_SYNTAX[];
+extern const luaL_Reg HOST_TREE[];
+
+/* Sets up the globals that the stdlib runs with, and its `require`. */
+void modules_open(lua_State *L);
+
+#endif

@@ -1,0 +1,42 @@
+/* What ties one Lua state to one heap: their memory budget, collection, errors and origins.
+ *
+ * Every binding starts with `enter`. From then until it returns, no collection runs and a `fail`
+ * becomes a Lua error. A binding must not call the Lua API inside an `attempt` or a `defer`. */
+#ifndef LUA_RUNTIME_H
+#define LUA_RUNTIME_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "core/schema/schema.h"
+#include "core/tree.h"
+
+typedef struct Runtime {
+  Heap heap;
+  lua_State *thread; /* the one that entered last */
+  size_t next_collection;
+  bool sealed;          /* the sandbox is in force */
+  bool collects_always; /* to flush out missing roots in tests */
+
+  /* Roots, besides the handles that Lua holds. Each may be NULL. */
+  Node *recipes;  /* by chunk name: a node whose origin has that source */
+  Node *warnings; /* as keys: those already given */
+  Node *removed;  /* a list of the entry that table.remove took last */
+  Node *grants;   /* by real path: the access that the sandbox allows below it */
+  Catalog *catalog;
+} Runtime;
+
+lua_State *runtime_open(Runtime *runtime);
+void runtime_close(Runtime *runtime, lua_State *L);
+
+static inline Runtime *runtime_of(lua_State *L) {
+  return *(Runtime **)lua_getextraspace(L);
+}
+
+/* May collect, so call it before taking any node. */
+Heap *enter(lua_State *L);
+
+/* The innermost line of the user's own Lua that is running. */
+Origin recipe_origin(lua_State *L);
+
+#endif

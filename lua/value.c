@@ -1,0 +1,265 @@
+#include "lua/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/buffer.h"
+#include "core/limits.h"
+#include "core/path.h"
+
+/* null */
+
+static const char NULL_KEY = 0;
+
+static int index_null(lua_State *L) {
+  Heap *heap = enter(L);
+  fail_at(heap, NO_ORIGIN,
+          "cannot index null (the field '%s'): a key with no value is null, which is not nil; "
+          "use tree.get or tree.ensure",
+          luaL_tolstring(L, 2, NULL));
+}
+
+static int null_to_string(lua_State *L) {
+  lua_pushliteral(L, "null");
+  return 1;
+}
+
+static const luaL_Reg NULL_METAMETHODS[] = {{"__index", index_null},
+                                            {"__newindex", index_null},
+                                            {"__tostring", null_to_string},
+                                            {NULL, NULL}};
+
+static const HandleType NULL_HANDLE = {"null", NULL_METAMETHODS};
+
+void values_open(lua_State *L) {
+  push_handle(L, &NULL_HANDLE, null_new(enter(L), NO_ORIGIN));
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &NULL_KEY);
+}
+
+void push_null(lua_State *L) {
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &NULL_KEY);
+}
+
+/* Nodes to Lua */
+
+void push_node(lua_State *L, const Node *node) {
+  if (!node) {
+    lua_pushnil(L);
+  } else if (is_collection(node)) {
+    push_handle(L, &TREE_HANDLE, node);
+  } else if (is_string(node)) {
+    push_text(L, node->string);
+  } else if (node->type == TYPE_INTEGER) {
+    lua_pushinteger(L, node->integer);
+  } else if (node->type == TYPE_FLOAT) {
+    lua_pushnumber(L, node->real);
+  } else if (node->type == TYPE_BOOLEAN) {
+    lua_pushboolean(L, node->boolean);
+  } else {
+    push_null(L);
+  }
+}
+
+Node *to_tree(lua_State *L, int index) {
+  if (lua_type(L, index) != LUA_TTABLE) return to_handle(L, index, &TREE_HANDLE);
+  if (luaL_getmetafield(L, index, "__tree") == LUA_TNIL) return NULL;
+  Node *node = to_handle(L, -1, &TREE_HANDLE);
+  lua_pop(L, 1);
+  return node;
+}
+
+Node *check_tree(lua_State *L, int index) {
+  Node *node = to_tree(L, index);
+  if (!node) luaL_typeerror(L, index, "tree");
+  return node;
+}
+
+/* Lua to nodes */
+
+typedef struct Conversion {
+  lua_State *L;
+  Heap *heap;
+  Origin origin;
+  int depth;
+} Conversion;
+
+static Node *convert(Conversion *conversion, int index, const Trail *trail);
+
+static _Noreturn void fail_in(const Conversion *conversion, const Trail *trail,
+                              const char *problem) {
+  Heap *heap = conversion->heap;
+  if (!trail) fail_at(heap, NO_ORIGIN, "%s", problem);
+  fail_at(heap, NO_ORIGIN, "at %s: %s", trail_text(heap, trail).bytes, problem);
+}
+
+static Node *convert_list(Conversion *conversion, int table, size_t count, const Trail *trail) {
+  Node *list = collection_new(conversion->heap, conversion->origin, TYPE_LIST, count);
+  for (size_t i = 0; i < count; i++) {
+    if (lua_rawgeti(conversion->L, table, (lua_Integer)i + 1) == LUA_TNIL)
+      fail_in(conversion, trail,
+              "this table has a [1], so it is a list, but it has holes or named "
+              "keys too; use null for an item without a value");
+    list_append(conversion->heap, list, convert(conversion, -1, &(Trail){trail, NULL, i}));
+    lua_pop(conversion->L, 1);
+  }
+  return list;
+}
+
+static Node *convert_key(Conversion *conversion, int index, const Trail *trail) {
+  lua_State *L = conversion->L;
+  Heap *heap = conversion->heap;
+  if (lua_type(L, index) == LUA_TSTRING)
+    return string_new(heap, conversion->origin, check_text(L, index));
+  if (!lua_isinteger(L, index))
+    fail_in(conversion, trail, "the keys of a map must be strings or integers");
+  return string_new(heap, conversion->origin,
+                    text_format(heap, LUA_INTEGER_FMT, lua_tointeger(L, index)));
+}
+
+/* Lua keeps no order, so the keys that lead a manifest come first and the rest are sorted. */
+static int key_rank(Text key) {
+  return text_is(key, "apiVersion") ? 0
+         : text_is(key, "kind")     ? 1
+         : text_is(key, "metadata") ? 2
+         : text_is(key, "name")     ? 3
+                                    : 4;
+}
+
+static int compare_entries(const void *first, const void *second) {
+  Text a = ((const Entry *)first)->key->string;
+  Text b = ((const Entry *)second)->key->string;
+  int order = key_rank(a) - key_rank(b);
+  return order ? order : text_compare(a, b);
+}
+
+static Node *convert_map(Conversion *conversion, int table, size_t count, const Trail *trail) {
+  lua_State *L = conversion->L;
+  Heap *heap = conversion->heap;
+  Node *map = collection_new(heap, conversion->origin, TYPE_MAP, count);
+  // The entries are gathered and sorted in the map's own room, and then appended in place.
+  Entry *entries = map->entries;
+  size_t found = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    Node *key = convert_key(conversion, -2, trail);
+    entries[found++] =
+        (Entry){.key = key, .value = convert(conversion, -1, &(Trail){trail, key, 0})};
+  }
+  qsort(entries, count, sizeof *entries, compare_entries);
+  for (size_t i = 0; i < count; i++) {
+    if (i > 0 && text_equal(entries[i].key->string, entries[i - 1].key->string))
+      fail_in(conversion, &(Trail){trail, entries[i].key, 0},
+              "this key is both a string and an integer");
+    tree_append(heap, map, entries[i]);
+  }
+  map->undecided = count == 0;
+  return map;
+}
+
+static Node *convert_table(Conversion *conversion, int table, const Trail *trail) {
+  lua_State *L = conversion->L;
+  if (++conversion->depth > LIMIT_DEPTH)
+    fail_at(conversion->heap, NO_ORIGIN,
+            "this table contains itself, or nests deeper than the limit of %d levels", LIMIT_DEPTH);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  size_t count = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+    count++;
+  bool has_first = lua_rawgeti(L, table, 1) != LUA_TNIL;
+  lua_pop(L, 1);
+  Node *node = has_first ? convert_list(conversion, table, count, trail)
+                         : convert_map(conversion, table, count, trail);
+  conversion->depth--;
+  return node;
+}
+
+static Node *convert_number(Conversion *conversion, int index, const Trail *trail) {
+  lua_State *L = conversion->L;
+  if (lua_isinteger(L, index))
+    return integer_new(conversion->heap, conversion->origin, lua_tointeger(L, index));
+  double value = lua_tonumber(L, index);
+  if (!isfinite(value))
+    fail_in(conversion, trail, "NaN and infinity cannot be stored, because JSON has neither");
+  return number_new(conversion->heap, conversion->origin, value);
+}
+
+static Node *convert(Conversion *conversion, int index, const Trail *trail) {
+  lua_State *L = conversion->L;
+  Heap *heap = conversion->heap;
+  int type = lua_type(L, index);
+  if (type == LUA_TSTRING) return string_new(heap, conversion->origin, check_text(L, index));
+  if (type == LUA_TNUMBER) return convert_number(conversion, index, trail);
+  if (type == LUA_TBOOLEAN) return boolean_new(heap, conversion->origin, lua_toboolean(L, index));
+  if (to_handle(L, index, &NULL_HANDLE)) return null_new(heap, conversion->origin);
+
+  const Node *tree = to_tree(L, index);
+  if (tree) return tree_copy(heap, tree);
+  if (type == LUA_TTABLE) return convert_table(conversion, lua_absindex(L, index), trail);
+  if (lua_isnoneornil(L, index))
+    fail_in(conversion, trail, "a value is missing (nil); YAML's null is written null");
+  fail_in(
+      conversion, trail,
+      text_format(heap, "a %s is not data, and cannot be put in a tree", luaL_typename(L, index))
+          .bytes);
+}
+
+Node *to_owned_node(lua_State *L, int index) {
+  return convert(&(Conversion){L, &runtime_of(L)->heap, recipe_origin(L), 0}, index, NULL);
+}
+
+Node *to_node(lua_State *L, int index) {
+  Node *tree = to_tree(L, index);
+  return tree ? tree : to_owned_node(L, index);
+}
+
+Node *to_node_list(lua_State *L, int index) {
+  Node *tree = to_tree(L, index);
+  if (tree) return tree;
+  luaL_checktype(L, index, LUA_TTABLE);
+  Heap *heap = &runtime_of(L)->heap;
+  size_t count = lua_rawlen(L, index);
+  Node *list = collection_new(heap, NO_ORIGIN, TYPE_LIST, count);
+  for (size_t i = 1; i <= count; i++) {
+    lua_rawgeti(L, index, (lua_Integer)i);
+    list_append(heap, list, to_node(L, -1));
+    lua_pop(L, 1);
+  }
+  return list;
+}
+
+/* Assignment */
+
+static int write_to_copied_table(lua_State *L) {
+  fail_at(enter(L), NO_ORIGIN,
+          "this table was copied into a tree at %s, so the tree would not see the write; "
+          "take the live map from tree.ensure instead",
+          lua_tostring(L, lua_upvalueindex(1)));
+}
+
+/* Catches `local l = m.labels or {}; m.labels = l; l.a = 1`, which would lose the write. */
+static void guard_empty_table(lua_State *L, int index, const Node *copy) {
+  if (!copy->undecided || lua_type(L, index) != LUA_TTABLE) return;
+  if (lua_getmetatable(L, index)) {
+    lua_pop(L, 1);
+    return;
+  }
+  lua_createtable(L, 0, 1);
+  lua_pushstring(L, origin_describe(&runtime_of(L)->heap, copy->origin));
+  lua_pushcclosure(L, write_to_copied_table, 1);
+  lua_setfield(L, -2, "__newindex");
+  lua_setmetatable(L, index);
+}
+
+Node *to_stored_node(lua_State *L, int index) {
+  Node *value = to_owned_node(L, index);
+  guard_empty_table(L, lua_absindex(L, index), value);
+  return value;
+}
+
+void assign_node(Heap *heap, Entry *entry, Node *value) {
+  // An empty table equals an empty list, but must stay free to become one where there is a map.
+  if (!value->undecided) {
+    entry_replace(heap, entry, value);
+  } else if (!is_list(entry->value) || entry->value->count > 0) {
+    entry->value = value;
+  }
+}

@@ -1,0 +1,168 @@
+-- The flags of the command line: one table gives both their parsing and their help.
+
+local report = require "runtime.report"
+
+local flags = {}
+
+---@class cli.Flags
+---@field operands string[]
+---@field evaluate string?
+---@field write boolean?
+---@field output string?
+---@field dry_run boolean?
+---@field format string?
+---@field values string[]
+---@field set string[]
+---@field set_string string[]
+---@field allow_read string[]
+---@field allow_write string[]
+---@field allow_env string[]
+---@field max_memory integer?
+---@field timeout number?
+---@field help boolean?
+---@field version boolean?
+
+---@class cli.Flag
+---@field name string The field of `cli.Flags` is this, with underscores.
+---@field short? string
+---@field value? string What the help calls its value. Without one, the flag is a switch.
+---@field repeats? boolean
+---@field parse? fun(text: string): any Returns nil for a bad value.
+---@field expects? string What `parse` accepts.
+---@field help string
+
+local SIZE_SHIFTS = { [""] = 0, k = 10, m = 20, g = 30 }
+
+---@param text string
+---@return integer?
+local function parse_size(text)
+  local digits, unit = text:lower():match "^([%d.]+)([kmg]?)i?b?$"
+  local size = tonumber(digits or "") and tonumber(digits) * 2 ^ SIZE_SHIFTS[unit]
+  return size and size >= 1 << 20 and size < 1 << 50 and math.floor(size) or nil
+end
+
+---@param text string
+---@return number?
+local function parse_seconds(text)
+  local seconds = tonumber(text:match "^([%d.]+)s?$" or "")
+  return seconds and seconds >= 0.001 and seconds < 1e8 and seconds or nil
+end
+
+---@param ... string
+---@return fun(text: string): string?
+local function one_of(...)
+  local words = {}
+  for _, word in ipairs { ... } do
+    words[word] = word
+  end
+  return function(text)
+    return words[text]
+  end
+end
+
+---@type cli.Flag[]
+flags.ALL = {
+  { name = "evaluate", short = "e", value = "CODE", help = "run CODE instead of a recipe" },
+  { name = "write", short = "w", help = "write `docs` back to the files they came from" },
+  { name = "output", short = "o", value = "FILE|DIR/", help = "write to a file, or a file per resource" },
+  { name = "dry-run", help = "with -w or -o: write nothing, exit 1 if anything would change" },
+  { name = "format", value = "FORMAT", parse = one_of("yaml", "json"), expects = "yaml or json", help = "yaml (the default) or json" },
+  { name = "values", value = "FILE", repeats = true, help = "fill `params` from a YAML file" },
+  { name = "set", value = "KEY=VALUE", repeats = true, help = "fill `params`, typed as Helm does" },
+  { name = "set-string", value = "KEY=VALUE", repeats = true, help = "the same, but always strings" },
+  { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
+  { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },
+  { name = "allow-env", value = "NAME", repeats = true, help = "let it read a variable" },
+  { name = "max-memory", value = "SIZE", parse = parse_size, expects = "a size of 1M or more, such as 512M or 2G", help = "stop past SIZE (4G by default)" },
+  { name = "timeout", value = "SECONDS", parse = parse_seconds, expects = "a number of seconds", help = "stop after SECONDS" },
+  { name = "help", short = "h", help = "show this text" },
+  { name = "version", help = "show the version" },
+}
+
+---@param flag cli.Flag
+---@return string
+local function field_of(flag)
+  return (flag.name:gsub("-", "_"))
+end
+
+---@param spelling string
+---@return cli.Flag
+local function find(spelling)
+  local spellings = {}
+  for position, flag in ipairs(flags.ALL) do
+    spellings[position] = "--" .. flag.name
+    if spelling == spellings[position] or flag.short and spelling == "-" .. flag.short then
+      return flag
+    end
+  end
+  local hint = report.hint(spelling, spellings)
+  hint = hint ~= "" and hint or "; see --help, or put it after -- to pass it to the recipe"
+  return report.fail(nil, "there is no flag %s%s", spelling, hint) --[[@as cli.Flag]]
+end
+
+---@param parsed table
+---@param flag cli.Flag
+---@param spelling string
+---@param text string?
+local function store(parsed, flag, spelling, text)
+  if (flag.value == nil) ~= (text == nil) then
+    report.fail(nil, "%s %s", spelling, text and "takes no value" or "needs a value: " .. flag.value)
+  end
+  local value = text or true
+  if flag.parse then
+    value = flag.parse(text --[[@as string]])
+    if not value then
+      report.fail(nil, "%s takes %s, not '%s'", spelling, flag.expects, text)
+    end
+  end
+  local field = field_of(flag)
+  if flag.repeats then
+    table.insert(parsed[field], value)
+  elseif text and parsed[field] ~= nil and parsed[field] ~= value then
+    report.fail(nil, "%s is given twice", spelling)
+  else
+    parsed[field] = value
+  end
+end
+
+---Flags may come before or after the operands, until `--`.
+---@param arguments string[]
+---@return cli.Flags
+function flags.parse(arguments)
+  local parsed = { operands = {} }
+  for _, flag in ipairs(flags.ALL) do
+    parsed[field_of(flag)] = flag.repeats and {} or nil
+  end
+  local position = 1
+  while position <= #arguments and arguments[position] ~= "--" do
+    local argument = arguments[position]
+    if argument:find "^%-." then
+      local spelling, text = argument:match "^(%-%-[^=]+)=(.*)"
+      spelling = spelling or argument
+      local flag = find(spelling)
+      if flag.value and not text then
+        position = position + 1
+        text = arguments[position]
+      end
+      store(parsed, flag, spelling, text)
+    else
+      table.insert(parsed.operands, argument)
+    end
+    position = position + 1
+  end
+  table.move(arguments, position + 1, #arguments, #parsed.operands + 1, parsed.operands)
+  return parsed --[[@as cli.Flags]]
+end
+
+---@return string
+function flags.help()
+  local lines = {}
+  for position, flag in ipairs(flags.ALL) do
+    local short = flag.short and ("-%s, "):format(flag.short) or ""
+    local spelling = ("%s--%s %s"):format(short, flag.name, flag.value or "")
+    lines[position] = ("  %-25s %s\n"):format(spelling, flag.help)
+  end
+  return table.concat(lines)
+end
+
+return flags

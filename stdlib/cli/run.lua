@@ -1,0 +1,138 @@
+-- Runs a recipe, or the chunk of -e.
+
+local check = require "runtime.check"
+local deliver = require "cli.deliver"
+local files = require "runtime.files"
+local host = require "host.files"
+local inputs = require "cli.inputs"
+local output = require "runtime.output"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
+
+---@param flags cli.Flags
+---@param recipe string?
+local function check_usage(flags, recipe)
+  if recipe and paths.extension(recipe):find "^ya?ml$" then
+    report.fail(nil, "%s is not a recipe; to print it, run: gitops-lua -e docs %s", recipe, recipe)
+  elseif flags.write and #flags.operands == 0 then
+    report.fail(nil, "-w needs the files or folders to edit")
+  elseif flags.dry_run and not flags.write and not flags.output and #flags.allow_write == 0 then
+    report.fail(nil, "--dry-run goes with -w, -o or --allow-write")
+  end
+  for _, operand in ipairs(flags.write and flags.operands or {}) do
+    if operand == "-" then
+      report.fail(nil, "-w cannot write to standard input; leave -w out, and emit(docs)")
+    end
+  end
+end
+
+---@param argument string Any text, which may be no valid path at all.
+---@return boolean
+local function names_something(argument)
+  local is_path, kind = pcall(host.kind, argument)
+  return is_path and kind ~= nil
+end
+
+---A recipe may read below its root, and the paths that the command line names.
+---@param flags cli.Flags
+---@param recipe string?
+local function open_sandbox(flags, recipe)
+  files.base = recipe and paths.split(recipe) or "."
+  host.grant(sandbox.root_of(files.base), "read")
+  if recipe then
+    host.grant(recipe, "read")
+  end
+  for _, operand in ipairs(flags.operands) do
+    if flags.write or not recipe then
+      host.grant(inputs.reach_of(operand), flags.write and "write" or "read")
+    elseif names_something(operand) then
+      host.grant(operand, "read")
+      files.arguments[operand] = true
+    end
+  end
+  for _, path in ipairs(flags.values) do
+    host.grant(path, "read")
+  end
+  if flags.output then
+    host.grant(flags.output, "write")
+  end
+  sandbox.seal(flags)
+end
+
+---@param code string
+---@param globals table
+---@return function
+local function compile_chunk(code, globals)
+  -- The nil keeps the call from being a tail call, which would drop this line from messages.
+  local expression = load("return " .. code .. "\n, nil", "=-e", "t", globals)
+  if expression then
+    return expression
+  end
+  local statements, problem = load(code, "=-e", "t", globals)
+  return statements or error(problem, 0)
+end
+
+---@param value any
+---@return boolean
+local function is_resource(value)
+  return check.is(value, "map") and value.kind ~= nil
+end
+
+---Resources print as documents, strings as they are, and other values as data.
+---@param value any
+---@param flags cli.Flags
+local function print_value(value, flags)
+  local metatable = type(value) == "table" and getmetatable(value)
+  if metatable and metatable.__docs or check.is(value, "list") and is_resource(value[1]) then
+    output.emit(value)
+  elseif type(value) == "string" and flags.format ~= "json" then
+    output.write(value, value:sub(-1) ~= "\n" and "\n" or "")
+  elseif value ~= nil then
+    output.add(value)
+  end
+end
+
+---@param flags cli.Flags
+---@param globals table
+local function evaluate(flags, globals)
+  local docs = globals.docs
+  local value = compile_chunk(flags.evaluate, globals)()
+  if flags.write then
+    return
+  elseif value == docs then
+    for _, doc in ipairs(docs) do
+      output.add(doc)
+    end
+  else
+    print_value(value, flags)
+  end
+end
+
+---@param flags cli.Flags
+---@return integer status
+return function(flags)
+  local recipe = not flags.evaluate and table.remove(flags.operands, 1) or nil
+  check_usage(flags, recipe)
+  open_sandbox(flags, recipe)
+  inputs.fill_params(flags)
+
+  local globals = sandbox.new_globals()
+  globals.arg = table.move(flags.operands, 1, #flags.operands, 1, { [0] = recipe })
+  local plan
+  if flags.write or not recipe then
+    local read, docs = inputs.read(flags.operands)
+    plan = flags.write and require("cli.write_back").plan(read)
+    globals.docs = docs
+  end
+
+  if recipe then
+    sandbox.load_file(recipe, globals)(table.unpack(flags.operands))
+  else
+    evaluate(flags, globals)
+  end
+  if plan then
+    require("cli.write_back").stage(plan, globals.docs)
+  end
+  return deliver(flags)
+end

@@ -1,0 +1,24 @@
+---@meta host.encoding
+local encoding = {}
+
+---Nil if the bytes are not valid in `from`.
+---@param bytes string
+---@param from string
+---@param to string
+---@return string?
+function encoding.convert(bytes, from, to) end
+
+---@param bytes string
+---@return string
+function encoding.base64(bytes) end
+
+---@param bytes string
+---@return string hexadecimal
+function encoding.sha256(bytes) end
+
+---@param text string
+---@param pattern string Of `*`, `?` and `[a-z]`.
+---@return boolean
+function encoding.matches_glob(text, pattern) end
+
+return encoding

@@ -1,0 +1,39 @@
+---@meta host.files
+-- Paths start at the working folder. Once sealed, each function raises for one that is not granted.
+local files = {}
+
+---@param path string
+---@param access "read"|"write"
+function files.grant(path, access) end
+
+function files.seal() end
+
+---@param path string Need not exist.
+---@param access? "read"|"write"
+---@return string real
+function files.resolve(path, access) end
+
+---@param path string
+---@return string? content
+---@return string? cause
+function files.read(path) end
+
+---@return string? content
+---@return string? cause
+function files.read_input() end
+
+---@param path string
+---@return "file"|"folder"|nil kind
+---@return boolean? is_regular A file that is no device or pipe.
+function files.kind(path) end
+
+---@param folder string
+---@return string[]? names
+---@return string? cause
+function files.list(folder) end
+
+---Replaces each file atomically, or removes it if there is no content.
+---@param changes { path: string, content: string? }[]
+function files.commit(changes) end
+
+return files

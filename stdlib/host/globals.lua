@@ -1,0 +1,13 @@
+---@meta
+-- What a recipe sees as globals. The stdlib itself requires what it needs.
+
+emit = require("runtime.output").emit
+fs = require "fs"
+json = require "json"
+k8s = require "k8s"
+merge = require "merge"
+params = require "params"
+pipeline = require "pipeline"
+test = require "test"
+tree = require "tree"
+yaml = require "yaml"

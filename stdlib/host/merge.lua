@@ -1,0 +1,25 @@
+---@meta host.merge
+-- Each function edits `base` if that is a tree, and returns the result.
+local merge = {}
+
+---@param base Value
+---@param overlay Value
+---@param keep_nulls? boolean
+---@param lists? "replace"|"append"|"union"
+---@param keys? merge.Keys
+---@return any
+function merge.deep(base, overlay, keep_nulls, lists, keys) end
+
+---@param base Tree
+---@param patch Tree
+---@param schema? Tree
+---@param keys? merge.Keys
+---@return Tree
+function merge.strategic(base, patch, schema, keys) end
+
+---@param base Value
+---@param operations Tree
+---@return any
+function merge.json_patch(base, operations) end
+
+return merge

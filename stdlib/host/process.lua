@@ -1,0 +1,19 @@
+---@meta host.process
+local process = {}
+
+---@param bytes integer
+function process.limit_memory(bytes) end
+
+---@param seconds number 0 stops the timer.
+function process.limit_time(seconds) end
+
+---Not sandboxed: recipes go through `sandbox.environment`.
+---@param name string
+---@return string?
+function process.environment(name) end
+
+---Writes to standard output at once.
+---@param text string
+function process.write(text) end
+
+return process

@@ -1,0 +1,46 @@
+---@meta host.syntax
+-- A stream is the list of a text's documents. It also remembers what lies between them.
+local syntax = {}
+
+---@param text string
+---@param name string
+---@param host? Where The string that holds the text, if a tree does.
+---@param quiet? boolean Do not warn of repeated keys.
+---@return Tree stream
+function syntax.read_yaml(text, name, host, quiet) end
+
+---@param text string
+---@param name string
+---@param host? Where
+---@return Tree stream
+function syntax.read_json(text, name, host) end
+
+---@param docs Value[]
+---@param json? boolean
+---@return string
+function syntax.write(docs, json) end
+
+---The new content of the text that `stream` came from, in the same syntax.
+---@param docs Value[]
+---@param stream Tree
+---@return string
+function syntax.rewrite(docs, stream) end
+
+---@param value Value
+---@param indent? string
+---@param sort_keys? boolean
+---@return string
+function syntax.write_json(value, indent, sort_keys) end
+
+---The text in which this was a document, and its position among the others. Copies keep both.
+---@param doc Value
+---@return string? name
+---@return integer? position
+function syntax.home(doc) end
+
+---The text that a stream was read from.
+---@param stream Tree
+---@return string
+function syntax.text_of(stream) end
+
+return syntax

@@ -1,0 +1,92 @@
+---@meta host.tree
+-- Where these take a path, `root` must be a real tree, not a plain table.
+local tree = {}
+
+---@class PathStep
+---@field kind "key"|"index"|"match"|"all"
+---@field key string
+---@field value string
+---@field rest string The path from this step on.
+
+---@param root Tree
+---@param path string
+---@return any
+function tree.get(root, path) end
+
+---@param root Tree
+---@param path string
+---@return any[]
+function tree.select(root, path) end
+
+---The exact path of each match.
+---@param root Tree
+---@param path string
+---@param optional? boolean
+---@return string[]
+function tree.paths(root, path, optional) end
+
+---@param root Tree
+---@param path string
+---@param value Value
+---@param optional? boolean
+---@return integer matches
+function tree.set(root, path, value, optional) end
+
+---@param root Tree
+---@param path string
+---@param optional? boolean
+---@return integer matches
+function tree.delete(root, path, optional) end
+
+---@param root Tree
+---@param path string
+---@return Tree
+function tree.ensure(root, path) end
+
+---@param root Tree
+---@param path string
+---@return Position?
+function tree.origin(root, path) end
+
+---@param path string
+---@return PathStep[]
+function tree.steps(path) end
+
+---Every map or list under that key, at any depth.
+---@param root Tree
+---@param key string
+---@return Tree[]
+function tree.gather(root, key) end
+
+---@generic T
+---@param value T
+---@return T
+function tree.copy(value) end
+
+---@param ... Value
+---@return Tree
+function tree.list(...) end
+
+---@param a Value?
+---@param b Value?
+---@return boolean
+function tree.equal(a, b) end
+
+---@param a Value?
+---@param b Value?
+---@return tree.Change[]
+function tree.diff(a, b) end
+
+---Nil for anything but a real tree.
+---@param value any
+---@return "map"|"list"|nil
+function tree.kind(value) end
+
+---Applies the text of a --set flag.
+---@param root Tree
+---@param text string
+---@param as_strings? boolean
+---@param where? Where The origin that the values get.
+function tree.set_flag(root, text, as_strings, where) end
+
+return tree

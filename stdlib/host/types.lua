@@ -1,0 +1,20 @@
+---@meta
+-- The files in this folder describe the modules that lua/ provides. They are not built in.
+
+---A map or a list that remembers its order, comments and origin. It indexes, assigns and iterates
+---like a table, and a plain table is accepted wherever one is.
+---@alias Tree table<any, any>
+
+---@alias Value Tree|string|number|boolean|userdata
+
+---@class Position
+---@field file string
+---@field line integer
+---@field column? integer
+
+---The data that a message is about: a tree, a tree and a path in it, or a position.
+---@alias Where Tree|[Tree, string]|Position
+
+---YAML's null. Unlike nil, it can be stored.
+---@type userdata
+null = nil

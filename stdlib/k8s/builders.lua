@@ -1,0 +1,163 @@
+-- Builds ConfigMaps and Secrets, as `kubectl create` does.
+
+local check = require "runtime.check"
+local encoding = require "host.encoding"
+local files = require "runtime.files"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+local tree = require "tree"
+
+local builders = {}
+
+---@class k8s.ConfigSpec
+---@field name string
+---@field namespace? string
+---@field labels? table<string, string>
+---@field annotations? table<string, string>
+---@field literals? table<string, string|integer|boolean>
+---@field files? table<string|integer, string> Paths, listed or by key. A listed file gives its name.
+---@field env_files? string[] Paths of files with one KEY=value to a line.
+---@field immutable? boolean
+
+---@class k8s.SecretSpec: k8s.ConfigSpec
+---@field type? string "Opaque" by default.
+
+---@class builders.Entry
+---@field key string
+---@field value string
+---@field where Position?
+
+---@param ... string Further fields, which are strings.
+---@return check.Rules
+local function rules(...)
+  local all = {
+    labels = "map",
+    annotations = "map",
+    literals = "map",
+    files = "table",
+    env_files = "list",
+    immutable = "boolean",
+  }
+  for _, field in ipairs { "name", "namespace", ... } do
+    all[field] = "string"
+  end
+  return all
+end
+
+---Values are taken as they stand, quotes included.
+---@param path string From the working folder.
+---@return builders.Entry[]
+function builders.read_env_file(path)
+  local text = files.decode(files.read(path), path):gsub("^\u{FEFF}", "")
+  local entries, number = {}, 0
+  for line in (text .. "\n"):gmatch "([^\n]*)\n" do
+    number = number + 1
+    local where = { file = path, line = number }
+    line = line:gsub("\r$", ""):gsub("^%s+", "")
+    local key, value = line:match "^([^=]*)=(.*)$"
+    if line ~= "" and line:sub(1, 1) ~= "#" then
+      if not key or not utf8.len(line) then
+        report.fail(
+          where,
+          key and "this line is not valid UTF-8; save the file as UTF-8"
+            or "this line is not of the form KEY=value"
+        )
+      end
+      entries[#entries + 1] = { key = key, value = value, where = where }
+    end
+  end
+  return entries
+end
+
+---@param caller string
+---@param spec k8s.ConfigSpec
+---@return builders.Entry[]
+local function gather(caller, spec)
+  local entries = {}
+  for _, path in ipairs(spec.env_files or {}) do
+    check.argument(caller, "each of env_files", path, "string")
+    local more = builders.read_env_file(files.locate(path))
+    table.move(more, 1, #more, #entries + 1, entries)
+  end
+  for key, value in pairs(spec.literals or {}) do
+    if math.type(value) ~= "integer" and type(value) ~= "boolean" then
+      check.argument(caller, ("the literal '%s'"):format(key), value, "string")
+    end
+    entries[#entries + 1] = { key = tostring(key), value = tostring(value) }
+  end
+  for key, path in pairs(spec.files or {}) do
+    check.argument(caller, "each of files", path, "string")
+    key = type(key) == "string" and key or select(2, paths.split(path))
+    entries[#entries + 1] = { key = key, value = files.read(files.locate(path)) }
+  end
+  return entries
+end
+
+---@param caller string
+---@param entries builders.Entry[]
+local function check_keys(caller, entries)
+  local seen = {}
+  for _, entry in ipairs(entries) do
+    if not entry.key:find "^[%w._-]+$" then
+      report.fail(
+        entry.where,
+        "%s: the key '%s' may hold only letters, digits, '-', '_' and '.'",
+        caller,
+        entry.key
+      )
+    elseif seen[entry.key] then
+      report.fail(entry.where, "%s: the key '%s' is given twice", caller, entry.key)
+    end
+    seen[entry.key] = true
+  end
+end
+
+---@param caller string
+---@param kind string
+---@param spec k8s.ConfigSpec
+---@return Tree doc
+---@return builders.Entry[] entries
+local function start(caller, kind, spec)
+  check.argument(caller, "name", spec.name, "string")
+  local entries = gather(caller, spec)
+  check_keys(caller, entries)
+  local doc = tree.copy { apiVersion = "v1", kind = kind, metadata = { name = spec.name } }
+  for _, field in ipairs { "namespace", "labels", "annotations" } do
+    doc.metadata[field] = spec[field]
+  end
+  doc.immutable = spec.immutable
+  return doc, entries
+end
+
+---A new ConfigMap. Files that are not UTF-8 go to `binaryData`.
+---
+---    k8s.config_map { name = "web", literals = { LOG = "info" }, files = { "nginx.conf" } }
+---@param spec k8s.ConfigSpec
+---@return Tree
+function builders.config_map(spec)
+  local doc, entries =
+    start("k8s.config_map", "ConfigMap", check.options("k8s.config_map", spec, rules(), "field"))
+  for _, entry in ipairs(entries) do
+    if utf8.len(entry.value) then
+      tree.ensure(doc, "data")[entry.key] = entry.value
+    else
+      tree.ensure(doc, "binaryData")[entry.key] = encoding.base64(entry.value)
+    end
+  end
+  return doc
+end
+
+---A new Secret, with its values in base64.
+---@param spec k8s.SecretSpec
+---@return Tree
+function builders.secret(spec)
+  local doc, entries =
+    start("k8s.secret", "Secret", check.options("k8s.secret", spec, rules "type", "field"))
+  doc.type = spec.type or "Opaque"
+  for _, entry in ipairs(entries) do
+    tree.ensure(doc, "data")[entry.key] = encoding.base64(entry.value)
+  end
+  return doc
+end
+
+return builders

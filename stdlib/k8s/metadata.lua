@@ -1,0 +1,111 @@
+-- Labels and annotations.
+
+local check = require "runtime.check"
+local fields = require "k8s.fields"
+local references = require "k8s.references"
+local report = require "runtime.report"
+local resource = require "k8s.resource"
+local selection = require "k8s.selection"
+local tree = require "tree"
+
+local metadata = {}
+
+---@alias metadata.Values table<string, string|integer|boolean|userdata>
+
+---The values as the strings that Kubernetes wants.
+---@param caller string
+---@param values metadata.Values
+---@return Tree
+local function as_strings(caller, values)
+  check.argument(caller, "the values", values, "map")
+  local strings = tree.copy(values)
+  for key, value in pairs(strings) do
+    if math.type(value) == "integer" or type(value) == "boolean" then
+      strings[key] = tostring(value)
+    elseif type(value) ~= "string" and value ~= null then
+      report.fail(strings, "%s: '%s' must be a string, not %s", caller, key, check.describe(value))
+    end
+  end
+  return strings
+end
+
+---@param root Tree
+---@param path string
+---@param values Tree A null removes its key.
+function metadata.apply(root, path, values)
+  for key, value in pairs(values) do
+    if value ~= null then
+      tree.ensure(root, path)[key] = value
+    elseif tree.type(tree.get(root, path)) == "map" then
+      tree.get(root, path)[key] = nil
+    end
+  end
+end
+
+---@param doc Tree
+---@param path string
+---@param values Tree
+---@param reaches_pods boolean?
+local function apply_to_resource(doc, path, values, reaches_pods)
+  metadata.apply(doc, path, values)
+  local template = reaches_pods and references.pod_template(doc)
+  if template then
+    metadata.apply(template, path, values)
+  end
+end
+
+---@param doc Tree
+---@param labels Tree
+local function apply_to_selectors(doc, labels)
+  for _, path in ipairs(fields.SELECTORS[doc.kind] or {}) do
+    for _, selector in ipairs(resource.maps(doc, path)) do
+      if next(selector) then
+        metadata.apply(selector, "", labels)
+      end
+    end
+  end
+end
+
+---@class k8s.LabelOptions
+---@field templates? boolean Label pod templates too, which restarts their pods.
+---@field selectors? boolean Label templates and selectors. A live workload's selector cannot change.
+
+---Sets labels on every resource. A `null` value removes one.
+---
+---    k8s.labels(docs, { ["app.kubernetes.io/part-of"] = "shop" })
+---@param docs Tree[]
+---@param labels metadata.Values
+---@param options? k8s.LabelOptions
+---@return Tree[] docs
+function metadata.labels(docs, labels, options)
+  options = check.options(
+    "k8s.labels",
+    options,
+    { templates = "boolean", selectors = "boolean", optional = "boolean" }
+  )
+  labels = as_strings("k8s.labels", labels)
+  for _, doc in ipairs(selection.editable("k8s.labels", docs)) do
+    apply_to_resource(doc, "metadata.labels", labels, options.templates or options.selectors)
+    if options.selectors then
+      apply_to_selectors(doc, labels)
+    end
+  end
+  return docs
+end
+
+---Sets annotations on every resource. A `null` value removes one.
+---@param docs Tree[]
+---@param annotations metadata.Values
+---@param options? { templates?: boolean } Annotating pod templates restarts their pods.
+---@return Tree[] docs
+function metadata.annotations(docs, annotations, options)
+  options =
+    check.options("k8s.annotations", options, { templates = "boolean", optional = "boolean" })
+  annotations = as_strings("k8s.annotations", annotations)
+  for _, doc in ipairs(selection.editable("k8s.annotations", docs)) do
+    apply_to_resource(doc, "metadata.annotations", annotations, options.templates)
+  end
+  return docs
+end
+
+return metadata

@@ -1,0 +1,97 @@
+-- Renames resources and moves them between namespaces, with the references to them.
+
+local check = require "runtime.check"
+local kinds = require "k8s.kinds"
+local references = require "k8s.references"
+local report = require "runtime.report"
+local resource = require "k8s.resource"
+local selection = require "k8s.selection"
+local tree = require "tree"
+
+local names = {}
+
+---Kubernetes gives these names a meaning.
+local FIXED_NAMES = { APIService = true, CustomResourceDefinition = true, Namespace = true }
+
+---The links whose targets are among the resources. They are all found before any name changes.
+---@param resources Tree[]
+---@return { link: references.Link, from: Tree, target: Tree, name: string }[]
+local function inner_links(resources)
+  local index, found = resource.index(resources), {}
+  for _, doc in ipairs(resources) do
+    for _, link in ipairs(references.links(doc)) do
+      local target = references.targets(index, doc, link)[1]
+      if target then
+        found[#found + 1] =
+          { link = link, from = doc, target = target, name = link.holder[link.key] }
+      end
+    end
+  end
+  return found
+end
+
+---@param resources Tree[]
+---@param prefix string
+---@param suffix string
+local function rename(resources, prefix, suffix)
+  for _, found in ipairs(inner_links(resources)) do
+    if not FIXED_NAMES[found.target.kind] then
+      found.link.holder[found.link.key] = prefix .. found.name .. suffix
+    end
+  end
+  for _, doc in ipairs(resources) do
+    if resource.name(doc) and not FIXED_NAMES[doc.kind] then
+      doc.metadata.name = prefix .. doc.metadata.name .. suffix
+    end
+  end
+end
+
+---Puts `text` before the name of each resource, and of each reference to one of them.
+---Namespaces, CRDs and APIServices keep their names.
+---@param docs Tree[]
+---@param text string
+---@return Tree[] docs
+function names.prefix(docs, text)
+  check.argument("k8s.prefix", "the prefix", text, "string")
+  rename(selection.editable("k8s.prefix", docs), text, "")
+  return docs
+end
+
+---As `prefix`, after the name.
+---@param docs Tree[]
+---@param text string
+---@return Tree[] docs
+function names.suffix(docs, text)
+  check.argument("k8s.suffix", "the suffix", text, "string")
+  rename(selection.editable("k8s.suffix", docs), "", text)
+  return docs
+end
+
+---Moves every namespaced resource, and the references that state its namespace, such as the
+---subjects of bindings and the Services of webhooks. CRDs say which custom resources have one.
+---@param docs Tree[]
+---@param name string
+---@return Tree[] docs
+function names.namespace(docs, name)
+  check.argument("k8s.namespace", "the namespace", name, "string")
+  if name == "" then
+    report.fail(nil, "k8s.namespace: the namespace is empty")
+  end
+  local resources = selection.editable("k8s.namespace", docs)
+  for _, found in ipairs(inner_links(resources)) do
+    local holder = found.link.holder
+    local needs_one = found.link.key == "name"
+      and (holder.namespace or not kinds.is_namespaced(found.from))
+    if needs_one and kinds.is_namespaced(found.target) then
+      holder.namespace = name
+    end
+  end
+  for _, doc in ipairs(resources) do
+    if kinds.is_namespaced(doc) then
+      tree.set(doc, "metadata.namespace", name)
+    end
+  end
+  return docs
+end
+
+return names

@@ -1,0 +1,159 @@
+-- Files as a run sees them: writes wait for the commit, and later reads already see them.
+-- Paths here start at the working folder, so that messages name files as the user would.
+
+local encoding = require "host.encoding"
+local host = require "host.files"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+
+local files = {
+  ---The folder that a recipe's relative paths start at.
+  base = ".",
+  ---The recipe's arguments that name something in the working folder.
+  ---@type table<string, true>
+  arguments = {},
+}
+
+---@class files.Change
+---@field path string
+---@field content string? Nil removes the file.
+
+---@type table<string, files.Change> By real path.
+local pending = {}
+
+---@type table<string, table<string, true>> By real path: the names that writes will add to a folder.
+local pending_names = {}
+
+local has_pending = false
+
+---Turns a path that a recipe gave into one from the working folder.
+---@param path string
+---@return string
+function files.locate(path)
+  local beside_recipe = paths.join(files.base, path)
+  if not files.arguments[path] or beside_recipe == path then
+    return beside_recipe
+  end
+  local is_reachable, kind = pcall(host.kind, beside_recipe)
+  if not is_reachable or not kind then
+    return path
+  end
+  if host.resolve(path) ~= host.resolve(beside_recipe) then
+    report.warn(nil, "'%s' is read as %s, not from the working folder", path, beside_recipe)
+  end
+  return beside_recipe
+end
+
+---@param path string
+---@return "file"|"folder"|nil
+function files.kind(path)
+  if has_pending then
+    local real = host.resolve(path)
+    if pending[real] then
+      return pending[real].content and "file"
+    elseif pending_names[real] then
+      return "folder"
+    end
+  end
+  return (host.kind(path))
+end
+
+---@param folder string
+---@return string[] names Sorted by byte.
+function files.list(folder)
+  local added = has_pending and pending_names[host.resolve(folder)]
+  local listed, cause = host.list(folder)
+  if not listed and not added then
+    report.fail(nil, "cannot list %s: %s", folder, cause)
+  end
+  local names = {}
+  for _, name in ipairs(listed or {}) do
+    names[name] = true
+  end
+  for name in pairs(added or {}) do
+    names[name] = true
+  end
+  return report.keys(names)
+end
+
+---@param path string
+---@param cause string?
+function files.fail_to_read(path, cause)
+  local folder, name = paths.split(path)
+  local is_listed, names = pcall(files.list, folder)
+  local hint = is_listed and not files.kind(path) and report.hint(name, names) or ""
+  report.fail(nil, "cannot read %s: %s%s", path, cause or "No such file or directory", hint)
+end
+
+---@param path string
+---@return string
+function files.read(path)
+  local change = has_pending and pending[host.resolve(path)]
+  local content, cause
+  if change then
+    content = change.content
+  else
+    content, cause = host.read(path)
+  end
+  if not content then
+    files.fail_to_read(path, cause)
+  end
+  return content --[[@as string]]
+end
+
+local UTF16_MARKS = { ["\xFF\xFE"] = "UTF-16LE", ["\xFE\xFF"] = "UTF-16BE" }
+
+---Gives UTF-8 for text that may be UTF-16, as PowerShell writes it.
+---@param bytes string
+---@param name string
+---@return string text
+---@return string? encoding Nil for UTF-8.
+function files.decode(bytes, name)
+  local from = UTF16_MARKS[bytes:sub(1, 2)]
+  if not from then
+    return bytes
+  end
+  local text = encoding.convert(bytes, from, "UTF-8")
+  if not text then
+    report.fail({ file = name, line = 1 }, "this file is not valid %s; save it as UTF-8", from)
+  end
+  return text, --[[@as string]]
+    from
+end
+
+---@param path string
+---@param content string? Nil removes the file.
+function files.write(path, content)
+  local real = host.resolve(path, "write")
+  if files.kind(path) == "folder" then
+    report.fail(nil, "cannot write %s: it is a folder", path)
+  end
+  pending[real] = { path = path, content = content }
+  has_pending = true
+  while content and real ~= "/" do
+    local folder, name = paths.split(real)
+    pending_names[folder] = pending_names[folder] or {}
+    pending_names[folder][name] = true
+    real = folder
+  end
+end
+
+---The pending writes that would make a difference.
+---@return files.Change[]
+function files.changes()
+  local changes = {}
+  for real, change in pairs(pending) do
+    if pending_names[real] then
+      report.fail(nil, "cannot write %s: it is a folder", change.path)
+    end
+    -- Reading a device or a pipe could wait for ever; the commit refuses those.
+    local kind, is_regular = host.kind(change.path)
+    local current = kind and is_regular and host.read(change.path)
+    if current ~= change.content then
+      changes[#changes + 1] = change
+    end
+  end
+  return changes
+end
+
+return files

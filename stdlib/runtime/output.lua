@@ -1,0 +1,157 @@
+-- What a run has emitted and written. It leaves the process only if the run succeeds.
+
+local check = require "runtime.check"
+local host = require "host.tree"
+local report = require "runtime.report"
+local schemas = require "host.schema"
+local syntax = require "host.syntax"
+
+local output = {}
+
+---@type (string|Tree[])[] Text, and runs of documents.
+local pieces = {}
+
+---Decides which of a resource's empty tables are lists.
+---@param value any Edited in place.
+local function settle(value)
+  if host.kind(value) == "map" and value.kind and schemas.has_undecided(value) then
+    schemas.settle(value, require("k8s.kinds").schema(value))
+  end
+end
+
+---The value as it should be written; a copy if that differs from the original.
+---@param value any
+---@return any
+function output.settled(value)
+  if type(value) ~= "table" or host.kind(value) and not schemas.has_undecided(value) then
+    return value
+  end
+  value = host.copy(value)
+  settle(value)
+  for _, item in ipairs(host.kind(value) == "list" and value or {}) do
+    settle(item)
+  end
+  return value
+end
+
+---Adds one value of any type as a document.
+---@param value Value
+function output.add(value)
+  if type(pieces[#pieces]) ~= "table" then
+    pieces[#pieces + 1] = {}
+  end
+  local doc = host.copy(value)
+  if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
+    require("k8s.kinds").learn(doc)
+  end
+  table.insert(pieces[#pieces] --[[@as Tree[] ]], doc)
+end
+
+---@param value any
+---@param depth integer
+local function emit(value, depth)
+  local metatable = type(value) == "table" and getmetatable(value)
+  if metatable and metatable.__docs then
+    value = metatable.__docs(value)
+  end
+  if check.is(value, "list") and depth < 4 then
+    for _, doc in ipairs(value) do
+      emit(doc, depth + 1)
+    end
+  elseif check.is(value, "map") then
+    output.add(value)
+  else
+    report.fail(
+      nil,
+      "emit takes maps and lists of maps, not %s; io.write prints text",
+      check.describe(value)
+    )
+  end
+end
+
+---Adds documents to the output, as they are now: later edits do not change what was emitted.
+---
+---    emit { apiVersion = "v1", kind = "Namespace", metadata = { name = "shop" } }
+---@param docs Tree|Tree[]
+---@param ... Tree|Tree[]
+function output.emit(docs, ...)
+  emit(docs, 0)
+  for position = 1, select("#", ...) do
+    emit(select(position, ...), 0)
+  end
+end
+
+---@param ... string|number
+function output.write(...)
+  for position = 1, select("#", ...) do
+    local text = select(position, ...)
+    if type(text) ~= "number" then
+      check.argument("io.write", "what it prints", text, "string")
+    end
+    pieces[#pieces + 1] = tostring(text)
+  end
+end
+
+---@return boolean
+function output.is_empty()
+  return #pieces == 0
+end
+
+---Every document emitted so far.
+---@return Tree[]
+function output.documents()
+  local docs = {}
+  for _, piece in ipairs(pieces) do
+    for _, doc in ipairs(type(piece) == "table" and piece or {}) do
+      settle(doc)
+      docs[#docs + 1] = doc
+    end
+  end
+  return docs
+end
+
+---@param docs Tree[]
+---@param format "yaml"|"json"
+---@return string
+function output.format(docs, format)
+  if format == "yaml" then
+    return syntax.write(docs)
+  end
+  local texts = {}
+  for position, doc in ipairs(docs) do
+    texts[position] = syntax.write_json(doc, "  ") .. "\n"
+  end
+  return table.concat(texts)
+end
+
+---@param text string
+---@return boolean
+local function starts_with_marker(text)
+  return text:find "^%-%-%-%s" ~= nil
+end
+
+---@param format "yaml"|"json"|nil Nil leaves the documents out.
+---@return string
+function output.render(format)
+  output.documents()
+  local texts, needs_marker = {}, false
+  for _, piece in ipairs(pieces) do
+    local last = texts[#texts]
+    if type(piece) == "string" then
+      texts[#texts + 1] = piece ~= "" and piece or nil
+      needs_marker = needs_marker and not starts_with_marker(piece)
+    elseif format then
+      local text = output.format(piece, format)
+      if last then
+        text = text:gsub("^\u{FEFF}", "")
+        texts[#texts + 1] = last:sub(-1) ~= "\n" and "\n" or nil
+      end
+      texts[#texts + 1] = needs_marker and not starts_with_marker(text) and "---\n" or nil
+      texts[#texts + 1] = text
+      needs_marker = format == "yaml"
+    end
+  end
+  return #texts == 1 and texts[1] or table.concat(texts)
+end
+
+return output

@@ -1,0 +1,34 @@
+-- File paths as text. `..` is left for the system to resolve, since a link may precede it.
+
+local paths = {}
+
+---@param folder string
+---@param path string
+---@return string
+function paths.join(folder, path)
+  if folder == "." or path:sub(1, 1) == "/" then
+    return path
+  elseif path == "." then
+    return folder
+  end
+  return folder:gsub("/+$", "") .. "/" .. path:gsub("^%./", "")
+end
+
+---@param path string
+---@return string folder
+---@return string name
+function paths.split(path)
+  local folder, name = path:match "^(.*)/([^/]*)$"
+  if not folder then
+    return ".", path
+  end
+  return folder == "" and "/" or folder, name
+end
+
+---@param path string
+---@return string extension In lower case and without the dot; "" if there is none.
+function paths.extension(path)
+  return (path:match "%.([^./]*)$" or ""):lower()
+end
+
+return paths

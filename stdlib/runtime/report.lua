@@ -1,0 +1,65 @@
+-- Errors and warnings that point at the data at fault, and at the recipe's line.
+
+local host = require "host.report"
+
+local report = {
+  hint = host.hint,
+  place = host.place,
+  write = host.write,
+}
+
+---@param where Where? Nil blames the recipe alone.
+---@param format string Says what is wrong, and what to do.
+---@param ... any
+function report.fail(where, format, ...)
+  error(host.format(where, format:format(...)), 0)
+end
+
+---@param where Where?
+---@param format string
+---@param ... any
+function report.warn(where, format, ...)
+  host.warn(where, format:format(...))
+end
+
+---The keys of a map, for `hint` or for a message.
+---@param map table
+---@return string[]
+function report.keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    keys[#keys + 1] = tostring(key)
+  end
+  return keys
+end
+
+---Suggests the nearest choice, or else lists them all.
+---@param word string
+---@param choices string[]
+---@return string
+function report.choices(word, choices)
+  local hint = host.hint(word, choices)
+  return hint ~= "" and hint or "; the choices are " .. table.concat(choices, ", ")
+end
+
+---A message handler for xpcall. Lua's own errors inside the stdlib get the recipe's line.
+---@param problem any
+---@return string
+function report.handler(problem)
+  if type(problem) ~= "string" then
+    local is_data, text = pcall(require("host.syntax").write_json, problem)
+    local has_own_text = getmetatable(problem) or not is_data
+    return host.format(nil, has_own_text and tostring(problem) or text)
+  end
+  local place, message = problem:match "^(<stdlib>/[^:]*:%d+): (.*)"
+  if place then
+    return host.format(nil, ("%s (in %s)"):format(message, place))
+  end
+  local recipe = host.place()
+  if recipe ~= "" and not problem:find "^[^\n]-:%d+: " and not problem:find(recipe, 1, true) then
+    return host.format(nil, problem)
+  end
+  return problem
+end
+
+return report

@@ -1,0 +1,233 @@
+-- The globals that a recipe sees: an allow-list of Lua's own, and our modules.
+
+local check = require "runtime.check"
+local files = require "runtime.files"
+local host = require "host.files"
+local output = require "runtime.output"
+local paths = require "runtime.paths"
+local process = require "host.process"
+local report = require "runtime.report"
+
+local sandbox = {}
+
+-- stylua: ignore
+local LUA_GLOBALS = {
+  "_VERSION", "assert", "coroutine", "error", "getmetatable", "ipairs", "math", "next", "null",
+  "pairs", "pcall", "rawequal", "rawget", "rawlen", "rawset", "select", "string", "table",
+  "tonumber", "tostring", "type", "utf8", "xpcall",
+}
+
+---The modules that are globals. Each loads when it is first used.
+local MODULES = {
+  fs = true,
+  json = true,
+  k8s = true,
+  merge = true,
+  params = true,
+  pipeline = true,
+  tree = true,
+  yaml = true,
+}
+
+local WITHHELD = {
+  collectgarbage = "memory is managed for you",
+  debug = "it could undo the sandbox",
+  dofile = "use require",
+  loadfile = "use require",
+  package = "require finds files beside the recipe",
+}
+
+---@type table<string, true>
+local allowed_variables = {}
+
+---The enclosing Git checkout, or else the folder itself.
+---@param folder string
+---@return string
+function sandbox.root_of(folder)
+  local current = host.resolve(folder)
+  while not host.kind(paths.join(current, ".git")) do
+    if current == "/" then
+      return folder
+    end
+    current = paths.split(current)
+  end
+  return current
+end
+
+---Puts the limits in force, and ends the granting of access.
+---@param flags cli.Flags
+function sandbox.seal(flags)
+  for _, folder in ipairs(flags.allow_read) do
+    host.grant(folder, "read")
+  end
+  for _, folder in ipairs(flags.allow_write) do
+    host.grant(folder, "write")
+  end
+  for _, name in ipairs(flags.allow_env) do
+    allowed_variables[name] = true
+  end
+  host.seal()
+
+  local randomseed = math.randomseed
+  randomseed(0)
+  rawset(math, "randomseed", function(seed, ...)
+    check.argument("math.randomseed", "the seed", seed, "number")
+    return randomseed(seed, ...)
+  end)
+  rawset(string, "dump", nil)
+  getmetatable("").__metatable = false
+end
+
+---@param name string
+---@return string?
+function sandbox.environment(name)
+  check.argument("os.getenv", "the name", name, "string")
+  if not allowed_variables[name] then
+    report.fail(
+      nil,
+      "cannot read the environment variable %s; allow it with --allow-env %s",
+      name,
+      name
+    )
+  end
+  return process.environment(name)
+end
+
+---@param ... any
+local function print_to_error_stream(...)
+  local texts = table.pack(...)
+  for position = 1, texts.n do
+    local value = texts[position]
+    local is_data, text = false, nil
+    if type(value) == "table" then
+      is_data, text = pcall(require("yaml").dump, value)
+    end
+    local has_own_text = type(value) == "table" and (getmetatable(value) or {}).__tostring
+    texts[position] = is_data and not has_own_text and text:gsub("\r?\n$", "") or tostring(value)
+  end
+  report.write(table.concat(texts, "\t") .. "\n")
+end
+
+---A finalizer could revive a tree that was collected, and a weak table shows the collector's timing.
+---@param target table
+---@param metatable table?
+---@return table
+local function set_plain_metatable(target, metatable)
+  if type(metatable) == "table" and (rawget(metatable, "__gc") or rawget(metatable, "__mode")) then
+    report.fail(nil, "setmetatable: __gc and __mode would make runs differ, and are not available")
+  end
+  return setmetatable(target, metatable)
+end
+
+---@param name string
+---@param members table
+---@param remedy string
+---@return table
+local function cut_down_library(name, members, remedy)
+  return setmetatable(members, {
+    __index = function(_, member)
+      report.fail(nil, "%s.%s is not available in a recipe; %s", name, member, remedy)
+    end,
+  })
+end
+
+---@param text string
+---@param path string
+---@param globals table
+---@return function
+local function compile(text, path, globals)
+  -- As lua5.4 does, pass over a byte order mark and a #! line.
+  text = files.decode(text, path):gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", "")
+  local chunk, problem = load(text, "@" .. path, "t", globals)
+  return chunk or error(text:byte() == 27 and path .. ": bytecode cannot be run" or problem, 0)
+end
+
+---@param path string From the working folder.
+---@param globals table
+---@return function
+function sandbox.load_file(path, globals)
+  return compile(files.read(path), path, globals)
+end
+
+---@param name string
+---@return string path
+local function find_module(name)
+  local stem = name:find "/" and name:gsub("%.lua$", "") or name:gsub("%.", "/")
+  local file, folder = files.locate(stem .. ".lua"), files.locate(stem .. "/init.lua")
+  return not files.kind(file) and files.kind(folder) and folder or file
+end
+
+---@param globals table
+---@return fun(name: string): any
+local function new_require(globals)
+  local LOADING = {}
+  local loaded = {}
+  return function(name)
+    check.argument("require", "the name", name, "string")
+    if MODULES[name] then
+      return require(name)
+    elseif type(_G[name]) == "table" and name ~= "_G" then
+      return _G[name]
+    end
+    local path = find_module(name)
+    local real = host.resolve(path)
+    if loaded[real] == LOADING then
+      report.fail(nil, "%s is required while it is still loading, or after it has failed", path)
+    elseif loaded[real] == nil then
+      local chunk = sandbox.load_file(path, globals)
+      loaded[real] = LOADING
+      local result = chunk(name, path)
+      loaded[real] = result == nil or result
+    end
+    return loaded[real]
+  end
+end
+
+---@param globals table
+---@param name any
+---@return any
+local function find_global(globals, name)
+  if MODULES[name] then
+    globals[name] = require(name)
+    return globals[name]
+  elseif WITHHELD[name] then
+    report.fail(nil, "%s is not available in a recipe: %s", name, WITHHELD[name])
+  end
+  local known = report.keys(globals)
+  local modules = report.keys(MODULES)
+  table.move(modules, 1, #modules, #known + 1, known)
+  report.fail(nil, "the variable '%s' is not defined%s", name, report.hint(tostring(name), known))
+end
+
+---@return table
+function sandbox.new_globals()
+  local globals = {
+    emit = output.emit,
+    io = cut_down_library("io", { write = output.write }, "use fs.read, fs.write or print"),
+    os = cut_down_library("os", { getenv = sandbox.environment }, "pass inputs with --set"),
+    print = print_to_error_stream,
+    setmetatable = set_plain_metatable,
+  }
+  for _, name in ipairs(LUA_GLOBALS) do
+    globals[name] = _G[name]
+  end
+  globals._G = globals
+  globals.require = new_require(globals)
+  function globals.load(chunk, name, _, environment)
+    return load(chunk, name, "t", environment or globals)
+  end
+
+  -- A global that was assigned, even nil, is defined.
+  local assigned = {}
+  return setmetatable(globals, {
+    __index = function(_, name)
+      return not assigned[name] and find_global(globals, name) or nil
+    end,
+    __newindex = function(_, name, value)
+      assigned[name] = true
+      rawset(globals, name, value)
+    end,
+  })
+end
+
+return sandbox
