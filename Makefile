@@ -26,7 +26,9 @@ STDLIB := $(filter-out stdlib/tools/% stdlib/host/%,$(call files,stdlib,*.*))
 TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(call files,t/core,*.c)))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
 
-.PHONY: all c-tests print-flags
+TIDY_FILES ?= $(call files,core lua t,*.c)
+
+.PHONY: all c-tests tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -34,8 +36,12 @@ all: $(BUILD)/gitops-lua
 
 c-tests: $(C_TESTS)
 
-print-flags:
-	@echo $(LUA_FLAGS)
+tidy: $(TIDY_FILES:%.c=$(BUILD)/%.tidy)
+
+# The object stands for the file and its headers. The analyzer's own budget is five times slower.
+$(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $*.c -- $(LUA_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=30000 >$@ 2>&1 \
+	  || { cat $@; false; }
 
 $(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBRARIES)

@@ -10,7 +10,8 @@ Usage: ./build.sh [COMMAND]
   run ARG...          build it, and run it with these arguments
   test [FILE...]      run the tests, or only those named
   sanitize [FILE...]  the same, under ASan and UBSan
-  lint                check formatting, and run the linters and the type checker
+  lint [C_FILE...]    check formatting, and run the linters and the type checker;
+                      clang-tidy is slow, so it can be kept to some files
   fmt                 format the code
   bench [NAME [PATH]] run the benchmarks, or one of them, perhaps on an input of your own
   tools               install the reference tools from conda-forge into build/tools
@@ -25,12 +26,14 @@ PATH=$root/build/tools/bin:$PATH
 # Each is DEBIAN_PACKAGE:PROOF, where the proof is a command, a header or a pkg-config name.
 BUILD_NEEDS=(
   gcc:cc make:make pkg-config:pkg-config libc6-dev:stdio.h lua5.4:lua5.4 liblua5.4-dev:lua5.4.pc
-  libyaml-dev:yaml.h libfyaml-dev:libfyaml.h libssl-dev:openssl/sha.h
+  libyaml-dev:yaml.h libfyaml-dev:libfyaml.h libssl-dev:openssl/sha.h libpcre2-dev:libpcre2-8.pc
 )
 TEST_NEEDS=(perl:prove python3:python3 git:git)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
 BENCH_NEEDS=(python3:python3)
 CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server)
+
+LUA_FOLDERS=(stdlib recipes t)
 
 die() {
   echo "build.sh: $*" >&2
@@ -111,22 +114,19 @@ lint() {
   need "${BUILD_NEEDS[@]}" "${LINT_NEEDS[@]}"
   need_tools stylua lua-language-server
   sources '*.[ch]' | xargs clang-format --dry-run --Werror
-  stylua --check stdlib recipes t
-  luacheck --quiet stdlib recipes t
+  stylua --check "${LUA_FOLDERS[@]}"
+  luacheck --quiet "${LUA_FOLDERS[@]}"
   scripts bash | xargs shellcheck --external-sources
   scripts python3 | tail -n +2 | xargs pyflakes3
   check_types
-  local flags
-  read -ra flags < <(make -s print-flags)
-  sources '*.c' | xargs -P"$(nproc)" -I{} clang-tidy --quiet {} -- "${flags[@]}" 2>&1 |
-    { grep -v 'warnings\? generated\.$' || true; }
+  make -s -k -j"$(nproc)" tidy ${1:+"TIDY_FILES=$*"}
 }
 
 format() {
   need clang-format:clang-format
   need_tools stylua
   sources '*.[ch]' | xargs clang-format -i
-  stylua stdlib recipes t
+  stylua "${LUA_FOLDERS[@]}"
 }
 
 bench() {
@@ -151,7 +151,7 @@ case $command in
   run) build; cd "$caller_folder"; exec "$root/build/gitops-lua" "$@" ;;
   test) build all c-tests; run_tests build "$@" ;;
   sanitize) build SANITIZE=1 all c-tests; run_tests build/sanitize "$@" ;;
-  lint) lint ;;
+  lint) lint "$@" ;;
   fmt) format ;;
   bench) bench "$@" ;;
   tools) install_tools ;;

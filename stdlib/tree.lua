@@ -20,7 +20,7 @@ local function walker_for(caller, root, path)
   end
   check.argument(caller, "the first argument", root, "table")
   check.argument(caller, "the path", path, "string")
-  return require "runtime.plain"
+  return (require "runtime.plain")
 end
 
 ---The value at a path, or `default` if it is missing or null.

@@ -2,8 +2,9 @@
 
 const Node *schema_keyword(Heap *heap, Schema schema, const char *keyword) {
   const Node *value = map_field(schema.node, keyword);
-  const Node *reference = value ? NULL : map_field(schema.node, "$ref");
-  if (!is_string(reference)) return value;
+  if (value) return value;
+  const Node *reference = map_field(schema.node, "$ref");
+  if (!reference || !is_string(reference)) return NULL;
   return map_field(catalog_find(heap, schema.catalog, reference->string), keyword);
 }
 

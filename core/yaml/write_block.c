@@ -65,7 +65,7 @@ static const Slot *pass_deleted(Writer *writer, Gaps *gaps, uint32_t position) {
 /* Deleting entries neither joins two paragraphs nor doubles the blank line between them. */
 static void write_gaps_before(Writer *writer, Gaps *gaps, uint32_t position) {
   if (gaps->survivors) position = *gaps->survivors++;
-  if (position < gaps->next) return;
+  if (!gaps->layout || position < gaps->next) return;
   const Slot *blank = pass_deleted(writer, gaps, position);
   const Slot *slot = &gaps->layout->slots[gaps->next++];
   if (slot->gap == slot->head && blank) slot = blank;

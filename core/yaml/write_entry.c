@@ -137,7 +137,7 @@ Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
   if (!opening.copied) {
     write_indicator(writer, entry, place, key_anchor);
     write_property(writer, opening.anchor.text, &opening, place);
-    if (place->original && slot->tag != NO_OFFSET)
+    if (slot && place->original && slot->tag != NO_OFFSET)
       write_property(writer, tag_of(slot), &opening, place);
   } else {
     // When a block follows on a new line, its first entry drops the indentation that this adds.
@@ -148,7 +148,7 @@ Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
 
 void write_inline_value(Writer *writer, const Node *value, const Place *place, Opening opening) {
   const Slot *slot = place->slot;
-  bool is_empty = place->original && slot->value_start == slot->value_end;
+  bool is_empty = slot && place->original && slot->value_start == slot->value_end;
   bool is_first_token = place->in_flow && place->in_list && !opening.has_properties;
   if (!opening.copied && is_empty && is_first_token) {
     // An item cannot be nothing at all, now that its anchor is gone.
@@ -157,7 +157,7 @@ void write_inline_value(Writer *writer, const Node *value, const Place *place, O
   }
   if (!opening.copied && !is_empty && !is_first_token) write_spaces(writer, 1);
 
-  if (opening.form == FORM_ALIAS) {
+  if (slot && opening.form == FORM_ALIAS) {
     write_text(writer, text_slice(slot_text(slot), slot->value_start, slot->value_end));
     writer->after_empty = false;
   } else if (is_collection(value)) {
@@ -165,7 +165,7 @@ void write_inline_value(Writer *writer, const Node *value, const Place *place, O
   } else {
     write_inline_scalar(writer, value, place);
   }
-  bool in_place = opening.copied && (place->original || opening.form == FORM_ALIAS) &&
+  bool in_place = slot && opening.copied && (place->original || opening.form == FORM_ALIAS) &&
                   slot->layout->source == writer->home;
   writer->resume = in_place ? slot_text(slot).bytes + slot->value_end : NULL;
 }

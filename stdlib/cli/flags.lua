@@ -38,7 +38,7 @@ local SIZE_SHIFTS = { [""] = 0, k = 10, m = 20, g = 30 }
 local function parse_size(text)
   local digits, unit = text:lower():match "^([%d.]+)([kmg]?)i?b?$"
   local size = tonumber(digits or "") and tonumber(digits) * 2 ^ SIZE_SHIFTS[unit]
-  return size and size >= 1 << 20 and size < 1 << 50 and math.floor(size) or nil
+  return size and size >= 2 ^ 20 and size < 2 ^ 50 and math.floor(size) or nil
 end
 
 ---@param text string
@@ -64,17 +64,45 @@ end
 flags.ALL = {
   { name = "evaluate", short = "e", value = "CODE", help = "run CODE instead of a recipe" },
   { name = "write", short = "w", help = "write `docs` back to the files they came from" },
-  { name = "output", short = "o", value = "FILE|DIR/", help = "write to a file, or a file per resource" },
+  {
+    name = "output",
+    short = "o",
+    value = "FILE|DIR/",
+    help = "write to a file, or a file per resource",
+  },
   { name = "dry-run", help = "with -w or -o: write nothing, exit 1 if anything would change" },
-  { name = "format", value = "FORMAT", parse = one_of("yaml", "json"), expects = "yaml or json", help = "yaml (the default) or json" },
+  {
+    name = "format",
+    value = "FORMAT",
+    parse = one_of("yaml", "json"),
+    expects = "yaml or json",
+    help = "yaml (the default) or json",
+  },
   { name = "values", value = "FILE", repeats = true, help = "fill `params` from a YAML file" },
   { name = "set", value = "KEY=VALUE", repeats = true, help = "fill `params`, typed as Helm does" },
-  { name = "set-string", value = "KEY=VALUE", repeats = true, help = "the same, but always strings" },
+  {
+    name = "set-string",
+    value = "KEY=VALUE",
+    repeats = true,
+    help = "the same, but always strings",
+  },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },
   { name = "allow-env", value = "NAME", repeats = true, help = "let it read a variable" },
-  { name = "max-memory", value = "SIZE", parse = parse_size, expects = "a size of 1M or more, such as 512M or 2G", help = "stop past SIZE (4G by default)" },
-  { name = "timeout", value = "SECONDS", parse = parse_seconds, expects = "a number of seconds", help = "stop after SECONDS" },
+  {
+    name = "max-memory",
+    value = "SIZE",
+    parse = parse_size,
+    expects = "a size of 1M or more, such as 512M or 2G",
+    help = "stop past SIZE (4G by default)",
+  },
+  {
+    name = "timeout",
+    value = "SECONDS",
+    parse = parse_seconds,
+    expects = "a number of seconds",
+    help = "stop after SECONDS",
+  },
   { name = "help", short = "h", help = "show this text" },
   { name = "version", help = "show the version" },
 }
@@ -106,7 +134,12 @@ end
 ---@param text string?
 local function store(parsed, flag, spelling, text)
   if (flag.value == nil) ~= (text == nil) then
-    report.fail(nil, "%s %s", spelling, text and "takes no value" or "needs a value: " .. flag.value)
+    report.fail(
+      nil,
+      "%s %s",
+      spelling,
+      text and "takes no value" or "needs a value: " .. flag.value
+    )
   end
   local value = text or true
   if flag.parse then

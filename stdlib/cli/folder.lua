@@ -14,7 +14,7 @@ local folder = {}
 -- Without an extension, Argo CD and kubectl do not take it for a manifest.
 local INDEX_NAME = ".gitops-lua-index"
 local INDEX_VERSION = 1
-local LONGEST_NAME = 200
+local LONGEST_PART = 75 -- Three of them must fit the 255 bytes of a file name.
 
 ---Any text as a part of a file name.
 ---@param text string
@@ -24,8 +24,8 @@ function folder.escape(text)
     return ("%%%02X"):format(byte:byte())
   end
   local escaped = text:gsub("[^%w.-]", escape_byte):gsub("^[.-]", escape_byte)
-  if #escaped > LONGEST_NAME // 3 then
-    return escaped:sub(1, LONGEST_NAME // 3 - 9) .. "~" .. encoding.sha256(text):sub(1, 8)
+  if #escaped > LONGEST_PART then
+    return escaped:sub(1, LONGEST_PART - 9) .. "~" .. encoding.sha256(text):sub(1, 8)
   end
   return escaped
 end
@@ -102,7 +102,11 @@ function folder.stage(root, docs, format)
 
     local path, content = paths.join(root, name), output.format({ doc }, format)
     if not before[name] and files.kind(path) and files.read(path) ~= content then
-      report.fail(nil, "%s is in the way, and this tool did not write it; move it, or choose another folder", path)
+      report.fail(
+        nil,
+        "%s is in the way, and this tool did not write it; move it, or choose another folder",
+        path
+      )
     end
     files.write(path, content)
     after[name] = digest_of(content)
@@ -113,7 +117,10 @@ function folder.stage(root, docs, format)
       remove_stale(paths.join(root, name), digest)
     end
   end
-  files.write(index_path, syntax.write_json({ version = INDEX_VERSION, files = after }, "  ") .. "\n")
+  files.write(
+    index_path,
+    syntax.write_json({ version = INDEX_VERSION, files = after }, "  ") .. "\n"
+  )
 end
 
 return folder

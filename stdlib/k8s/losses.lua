@@ -84,7 +84,7 @@ function losses.warn(before, after)
       report.warn(
         { after, change.path },
         "%s: this replaces the whole of %s, which holds YAML, and so drops %s; "
- .. "to keep the rest, edit it with tree.embedded",
+          .. "to keep the rest, edit it with tree.embedded",
         resource.describe(after),
         change.path,
         summarize(after, lost)

@@ -117,8 +117,8 @@ function files.decode(bytes, name)
   if not text then
     report.fail({ file = name, line = 1 }, "this file is not valid %s; save it as UTF-8", from)
   end
-  return text, --[[@as string]]
-    from
+  ---@cast text string
+  return text, from
 end
 
 ---@param path string

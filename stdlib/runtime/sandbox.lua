@@ -93,17 +93,24 @@ function sandbox.environment(name)
   return process.environment(name)
 end
 
+---Data prints as YAML, unless it says how it prints.
+---@param value any
+---@return string
+local function printed(value)
+  if type(value) == "table" and not (getmetatable(value) or {}).__tostring then
+    local is_data, text = pcall(require("yaml").dump, value)
+    if is_data then
+      return (text:gsub("\r?\n$", ""))
+    end
+  end
+  return tostring(value)
+end
+
 ---@param ... any
 local function print_to_error_stream(...)
   local texts = table.pack(...)
   for position = 1, texts.n do
-    local value = texts[position]
-    local is_data, text = false, nil
-    if type(value) == "table" then
-      is_data, text = pcall(require("yaml").dump, value)
-    end
-    local has_own_text = type(value) == "table" and (getmetatable(value) or {}).__tostring
-    texts[position] = is_data and not has_own_text and text:gsub("\r?\n$", "") or tostring(value)
+    texts[position] = printed(texts[position])
   end
   report.write(table.concat(texts, "\t") .. "\n")
 end
@@ -165,7 +172,7 @@ local function new_require(globals)
   return function(name)
     check.argument("require", "the name", name, "string")
     if MODULES[name] then
-      return require(name)
+      return (require(name))
     elseif type(_G[name]) == "table" and name ~= "_G" then
       return _G[name]
     end
