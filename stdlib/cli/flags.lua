@@ -14,6 +14,7 @@ local flags = {}
 ---@field values string[]
 ---@field set string[]
 ---@field set_string string[]
+---@field repo { url: string, folder: string }[]
 ---@field allow_read string[]
 ---@field allow_write string[]
 ---@field allow_env string[]
@@ -46,6 +47,13 @@ end
 local function parse_seconds(text)
   local seconds = tonumber(text:match "^([%d.]+)s?$" or "")
   return seconds and seconds >= 0.001 and seconds < 1e8 and seconds or nil
+end
+
+---@param text string
+---@return { url: string, folder: string }?
+local function parse_repository(text)
+  local url, folder = text:match "^([^=]+)=(.+)$"
+  return url and { url = url, folder = folder }
 end
 
 ---@param ... string
@@ -85,6 +93,14 @@ flags.ALL = {
     value = "KEY=VALUE",
     repeats = true,
     help = "the same, but always strings",
+  },
+  {
+    name = "repo",
+    value = "URL=DIR",
+    repeats = true,
+    parse = parse_repository,
+    expects = "URL=DIR",
+    help = "read a Git or chart repository from DIR",
   },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },

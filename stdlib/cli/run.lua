@@ -39,7 +39,7 @@ end
 ---@param recipe string?
 local function open_sandbox(flags, recipe)
   files.base = recipe and paths.split(recipe) or "."
-  host.grant(sandbox.root_of(files.base), "read")
+  sandbox.grant_root(files.base)
   if recipe then
     host.grant(recipe, "read")
   end
@@ -50,12 +50,6 @@ local function open_sandbox(flags, recipe)
       host.grant(operand, "read")
       files.arguments[operand] = true
     end
-  end
-  for _, path in ipairs(flags.values) do
-    host.grant(path, "read")
-  end
-  if flags.output then
-    host.grant(flags.output, "write")
   end
   sandbox.seal(flags)
 end

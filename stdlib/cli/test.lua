@@ -2,7 +2,6 @@
 
 local files = require "runtime.files"
 local glob = require "runtime.glob"
-local host = require "host.files"
 local inputs = require "cli.inputs"
 local paths = require "runtime.paths"
 local process = require "host.process"
@@ -62,10 +61,7 @@ end
 return function(flags)
   local operands = #flags.operands > 0 and flags.operands or { "." }
   for _, operand in ipairs(operands) do
-    host.grant(
-      sandbox.root_of(host.kind(operand) == "folder" and operand or paths.split(operand)),
-      "read"
-    )
+    sandbox.grant_root(operand)
   end
   inputs.fill_params(flags)
   sandbox.seal(flags)

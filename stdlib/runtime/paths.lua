@@ -25,6 +25,27 @@ function paths.split(path)
   return folder == "" and "/" or folder, name
 end
 
+---The way from a folder to a path. Both are real paths.
+---@param path string
+---@param folder string
+---@return string
+function paths.relative(path, folder)
+  local ups = {}
+  while not paths.is_within(path, folder) do
+    ups[#ups + 1], folder = "..", paths.split(folder)
+  end
+  ups[#ups + 1] = path:sub(#folder + 1):match "[^/].*"
+  return #ups > 0 and table.concat(ups, "/") or "."
+end
+
+---Whether a path is a folder, or below it. Both are real paths.
+---@param path string
+---@param folder string
+---@return boolean
+function paths.is_within(path, folder)
+  return folder == "/" or (path .. "/"):sub(1, #folder + 1) == folder .. "/"
+end
+
 ---@param path string
 ---@return string extension In lower case and without the dot; "" if there is none.
 function paths.extension(path)

@@ -8,7 +8,16 @@ local paths = require "runtime.paths"
 local process = require "host.process"
 local report = require "runtime.report"
 
-local sandbox = {}
+local sandbox = {
+  ---The real paths of the folders that `grant_root` has opened.
+  ---@type string[]
+  roots = {},
+  ---The real path of the working folder, once sealed.
+  working_folder = "/",
+  ---The flags of this run, once sealed.
+  ---@type cli.Flags
+  flags = nil,
+}
 
 -- stylua: ignore
 local LUA_GLOBALS = {
@@ -54,15 +63,45 @@ function sandbox.root_of(folder)
   return current
 end
 
----Puts the limits in force, and ends the granting of access.
+---Lets the run read below the root of a file or a folder.
+---@param path string
+function sandbox.grant_root(path)
+  local root = sandbox.root_of(host.kind(path) == "folder" and path or paths.split(path))
+  host.grant(root, "read")
+  table.insert(sandbox.roots, host.resolve(root))
+  -- A linked worktree or a submodule keeps its remotes outside its own folder.
+  if host.kind(paths.join(root, ".git")) == "file" then
+    host.grant(require("sources.checkout").configuration_of(root), "read")
+  end
+end
+
 ---@param flags cli.Flags
-function sandbox.seal(flags)
+local function grant_named_paths(flags)
+  for _, path in ipairs(flags.values) do
+    host.grant(path, "read")
+  end
+  for _, repository in ipairs(flags.repo) do
+    if host.kind(repository.folder) ~= "folder" then
+      report.fail(nil, "--repo %s: there is no folder %s", repository.url, repository.folder)
+    end
+    host.grant(repository.folder, "read")
+  end
+  if flags.output then
+    host.grant(flags.output, "write")
+  end
   for _, folder in ipairs(flags.allow_read) do
     host.grant(folder, "read")
   end
   for _, folder in ipairs(flags.allow_write) do
     host.grant(folder, "write")
   end
+end
+
+---Grants what the flags name, and ends the granting of access.
+---@param flags cli.Flags
+function sandbox.seal(flags)
+  sandbox.flags, sandbox.working_folder = flags, host.resolve "."
+  grant_named_paths(flags)
   for _, name in ipairs(flags.allow_env) do
     allowed_variables[name] = true
   end
