@@ -30,7 +30,7 @@ BUILD_NEEDS=(
 )
 TEST_NEEDS=(perl:prove python3:python3 git:git)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
-BENCH_NEEDS=(python3:python3)
+BENCH_NEEDS=(python3:python3 time:/usr/bin/time)
 CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server)
 
 LUA_FOLDERS=(stdlib recipes t)
