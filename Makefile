@@ -14,7 +14,7 @@ CORE_FLAGS := -std=c11 -I. $(WARNINGS) $(CPPFLAGS)
 LUA_FLAGS := $(CORE_FLAGS) $(shell pkg-config --cflags lua5.4)
 
 # Loading shared libraries would take longer than many whole runs do.
-CORE_LIBRARIES := -Wl,-Bstatic -lyaml -lfyaml -lcrypto -lpcre2-8 -Wl,-Bdynamic -lm
+CORE_LIBRARIES := -Wl,-Bstatic -lyaml -lfyaml -lcrypto -lcrypt -lpcre2-8 -lutf8proc -lz -Wl,-Bdynamic -lm
 LUA_LIBRARIES := -Wl,-Bstatic -llua5.4 -Wl,-Bdynamic $(CORE_LIBRARIES)
 
 files = $(sort $(shell find $(1) -name '$(2)'))

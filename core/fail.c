@@ -30,6 +30,15 @@ void fail_at(Heap *heap, Origin origin, const char *format, ...) {
   fail_with(heap, (Failure){.origin = origin, .message = buffer_text(&message).bytes});
 }
 
+void fail_past_limit(Heap *heap, Origin origin, const char *format, ...) {
+  Buffer message = buffer_new(heap);
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_format_list(&message, format, arguments);
+  va_end(arguments);
+  fail_with(heap, (Failure){origin, buffer_text(&message).bytes, .past_limit = true});
+}
+
 void fail_out_of_memory(Heap *heap) {
   fail_with(heap, (Failure){.message = "not enough memory", .out_of_memory = true});
 }
@@ -71,5 +80,5 @@ void cleanup_run(Heap *heap) {
 
 void check_depth(Heap *heap, Origin origin, int depth) {
   if (depth > LIMIT_DEPTH)
-    fail_at(heap, origin, "values nest deeper than the limit of %d levels", LIMIT_DEPTH);
+    fail_past_limit(heap, origin, "values nest deeper than the limit of %d levels", LIMIT_DEPTH);
 }

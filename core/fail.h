@@ -13,6 +13,7 @@ typedef struct Failure {
   Origin origin;
   const char *message; /* valid until the next collection */
   bool out_of_memory;
+  bool past_limit; /* for code that puts up with bad input, but must not hide a runaway */
 } Failure;
 
 typedef struct Cleanup {
@@ -35,6 +36,10 @@ _Noreturn void fail_at(Heap *heap, Origin origin, const char *format, ...) PRINT
 
 /* Passes on a failure that an `attempt` caught. */
 _Noreturn void fail_with(Heap *heap, Failure failure);
+
+/* The same as fail_at, for input that is past one of limits.h's limits. */
+_Noreturn void fail_past_limit(Heap *heap, Origin origin, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 _Noreturn void fail_out_of_memory(Heap *heap);
 

@@ -13,6 +13,16 @@ enum {
   LIMIT_SET_INDEX = 65536,
   /* Steps of backtracking in one try of a regular expression. */
   LIMIT_REGEX_STEPS = 10000000,
+  /* Nested `template`, `include` and `tpl` calls. Helm allows 1000 of one name. */
+  LIMIT_TEMPLATE_CALLS = 1024,
+  /* Those calls, and the blocks and parentheses open in all of them: what the C stack holds. */
+  LIMIT_TEMPLATE_NESTING = 5000,
+  /* Calls, turns of loops and maps visited by merges and comparisons, in one run of a template. */
+  LIMIT_TEMPLATE_STEPS = 5000000,
+  /* Bytes in a template's output, or in a string that it makes. */
+  LIMIT_TEMPLATE_TEXT = 64 << 20,
+  /* Items in a list that a template makes. */
+  LIMIT_TEMPLATE_ITEMS = 1000000,
 };
 
 #endif

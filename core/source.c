@@ -3,6 +3,7 @@
 #include "core/buffer.h"
 #include "core/heap.h"
 #include "core/limits.h"
+#include "core/source_map.h"
 #include "core/utf8.h"
 
 static void trace_source(Heap *heap, const void *object) {
@@ -10,6 +11,7 @@ static void trace_source(Heap *heap, const void *object) {
   heap_mark(heap, source->name);
   heap_mark(heap, source->text.bytes);
   heap_mark(heap, source->host.source);
+  heap_mark(heap, source->string);
   heap_mark(heap, source->line_starts);
 }
 
@@ -68,6 +70,7 @@ static Position position_in_host(Heap *heap, const Source *source, uint32_t line
 }
 
 Position origin_position(Heap *heap, Origin origin) {
+  origin = origin_of_text(origin);
   const Source *source = origin.source;
   if (!source) return (Position){0};
   if (!source->text.bytes) return (Position){source->name, origin.start, 0};

@@ -5,6 +5,7 @@
 #include "core/text.h"
 
 typedef struct Heap Heap;
+typedef struct Node Node;
 typedef struct Source Source;
 
 typedef struct Origin {
@@ -27,6 +28,11 @@ struct Source {
   /* For text held in a string of another source: that string. Positions are given in its file. */
   Origin host;
   bool host_has_same_lines; /* the host is a literal block, so lines correspond one to one */
+
+  /* For text that is all or part of a string: positions are those of source_map.h. */
+  const Node *string;
+  uint32_t string_start;
+  bool is_output; /* the string is a template's output, not a value that someone supplied */
 
   const uint32_t *line_starts; /* built on first use */
   uint32_t line_count;

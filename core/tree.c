@@ -8,6 +8,7 @@
 static void trace_node(Heap *heap, const void *object) {
   const Node *node = object;
   heap_mark(heap, node->origin.source);
+  if (is_string(node)) heap_mark(heap, node->map);
   if (!is_collection(node)) return;
 
   if (node->entries != (const Entry *)(node + 1)) heap_mark(heap, node->entries);
@@ -80,6 +81,7 @@ Node *collection_like(Heap *heap, const Node *model, size_t capacity) {
   Node *node = collection_new(heap, model->origin, model->type, capacity);
   node->style = model->style;
   node->undecided = model->undecided;
+  node->go_type = model->go_type;
   node->layout = model->layout;
   return node;
 }
@@ -137,7 +139,9 @@ static bool scalars_equal(const Node *a, const Node *b) {
 }
 
 void entry_assign(Entry *entry, Node *value) {
-  if (entry->value->type == value->type && scalars_equal(entry->value, value)) return;
+  const Node *old = entry->value;
+  if (old->type == value->type && old->go_type == value->go_type && scalars_equal(old, value))
+    return;
   entry->value = value;
 }
 

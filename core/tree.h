@@ -30,9 +30,9 @@ typedef enum Style {
   STYLE_ALIAS, /* only in a Slot: the node itself is a copy of what the alias named */
 } Style;
 
-typedef struct Node Node;
 typedef struct Layout Layout;
 typedef struct Slot Slot;
+typedef struct SourceMap SourceMap;
 
 typedef struct Entry {
   Node *key; /* a string; NULL in a list */
@@ -41,16 +41,21 @@ typedef struct Entry {
 } Entry;
 
 struct Node {
-  uint8_t type;   /* Type */
-  uint8_t style;  /* Style */
-  bool tagged;    /* its spelling means this value only after the tag it was read with */
-  bool undecided; /* an empty map that may yet turn out to be a list */
+  uint8_t type;    /* Type */
+  uint8_t style;   /* Style */
+  bool tagged;     /* its spelling means this value only after the tag it was read with */
+  bool undecided;  /* an empty map that may yet turn out to be a list */
+  uint8_t go_type; /* GoType: a distinction that only templates make */
+  bool go_nil;     /* an empty collection that is nil to a template, and so null in JSON */
   Origin origin;
   union {
     bool boolean;
     int64_t integer;
     double real;
-    Text string; /* ends with a NUL */
+    struct {
+      Text string;          /* ends with a NUL */
+      const SourceMap *map; /* in a template's output: what made each part */
+    };
     struct {
       Entry *entries; /* reach them through tree_entry */
       uint32_t count; /* entries that are alive */

@@ -18,6 +18,7 @@ static const struct {
     {"host.report", HOST_REPORT},
     {"host.schema", HOST_SCHEMA},
     {"host.syntax", HOST_SYNTAX},
+    {"host.template", HOST_TEMPLATE},
     {"host.tree", HOST_TREE},
     // clang-format on
 };

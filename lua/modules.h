@@ -11,6 +11,7 @@ extern const luaL_Reg HOST_PROCESS[];
 extern const luaL_Reg HOST_REPORT[];
 extern const luaL_Reg HOST_SCHEMA[];
 extern const luaL_Reg HOST_SYNTAX[];
+extern const luaL_Reg HOST_TEMPLATE[];
 extern const luaL_Reg HOST_TREE[];
 
 /* Sets up the globals that the stdlib runs with, and its `require`. */

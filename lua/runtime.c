@@ -60,6 +60,7 @@ static void collect(lua_State *L, Runtime *runtime) {
   heap_mark(heap, runtime->removed);
   heap_mark(heap, runtime->grants);
   heap_mark(heap, runtime->catalog);
+  heap_mark(heap, runtime->templates);
   heap_sweep(heap);
   schedule_collection(runtime);
 }
@@ -68,8 +69,8 @@ Heap *enter(lua_State *L) {
   Runtime *runtime = runtime_of(L);
   runtime->thread = L;
   if (!runtime->next_collection) schedule_collection(runtime);
-  if (runtime->heap.used >= runtime->next_collection || runtime->collects_always)
-    collect(L, runtime);
+  bool is_due = runtime->heap.used >= runtime->next_collection || runtime->collects_always;
+  if (is_due && !runtime->callbacks) collect(L, runtime);
   return &runtime->heap;
 }
 

@@ -1,7 +1,8 @@
 /* What ties one Lua state to one heap: their memory budget, collection, errors and origins.
  *
  * Every binding starts with `enter`. From then until it returns, no collection runs and a `fail`
- * becomes a Lua error. A binding must not call the Lua API inside an `attempt` or a `defer`. */
+ * becomes a Lua error. A binding must not call the Lua API inside an `attempt` or a `defer`,
+ * except through call_back. */
 #ifndef LUA_RUNTIME_H
 #define LUA_RUNTIME_H
 
@@ -10,6 +11,7 @@
 
 #include "core/schema/schema.h"
 #include "core/tree.h"
+#include "lua/surroundings.h"
 
 typedef struct Runtime {
   Heap heap;
@@ -17,6 +19,8 @@ typedef struct Runtime {
   size_t next_collection;
   bool sealed;          /* the sandbox is in force */
   bool collects_always; /* to flush out missing roots in tests */
+  int callbacks; /* those in progress, under which the core holds objects that are no roots */
+  World world;   /* open once there is a template engine */
 
   /* Roots, besides the handles that Lua holds. Each may be NULL. */
   Node *recipes;  /* by chunk name: a node whose origin has that source */
@@ -24,6 +28,7 @@ typedef struct Runtime {
   Node *removed;  /* a list of the entry that table.remove took last */
   Node *grants;   /* by real path: the access that the sandbox allows below it */
   Catalog *catalog;
+  TemplateEngine *templates;
 } Runtime;
 
 lua_State *runtime_open(Runtime *runtime);

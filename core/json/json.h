@@ -10,12 +10,13 @@
 Node *json_read(Heap *heap, Source *source);
 
 typedef struct JsonStyle {
-  Text indent;      /* one level; empty for a single line */
-  Text margin;      /* the line break, with the indentation that the value starts at */
-  bool spaced;      /* on a single line, a space follows each colon and comma */
-  bool sort_keys;   /* by byte, as Go does */
-  bool escape_html; /* <, >, &, U+2028 and U+2029, as Go does */
-  bool quiet;       /* do not warn of bytes that are not UTF-8 */
+  Text indent;       /* one level; empty for a single line */
+  Text margin;       /* the line break, with the indentation that the value starts at */
+  bool spaced;       /* on a single line, a space follows each colon and comma */
+  bool sort_keys;    /* by byte, as Go does */
+  bool escape_html;  /* <, > and &, as Go does unless told not to */
+  bool escape_as_go; /* U+2028, U+2029 and the U+FFFD of an invalid byte */
+  bool quiet;        /* do not warn of bytes that are not UTF-8 */
 } JsonStyle;
 
 void json_write(Buffer *out, const Node *value, JsonStyle style);

@@ -19,7 +19,7 @@ static void write_character(Buffer *out, uint32_t character, const JsonStyle *st
   if (character < 0x80 && is_one_of((char)character, escaped)) {
     buffer_add_byte(out, '\\');
     buffer_add_byte(out, "\"\\bfnrt"[strchr(escaped, (char)character) - escaped]);
-  } else if (character < 0x80 || (is_separator && style->escape_html)) {
+  } else if (character < 0x80 || (is_separator && style->escape_as_go)) {
     buffer_format(out, "\\u%04x", character);
   } else {
     buffer_add_character(out, character);
@@ -38,8 +38,13 @@ static void write_string(Buffer *out, const Node *string, const JsonStyle *style
     if (at == text.length) break;
     start = at;
     uint32_t character = utf8_next(text, &at);
-    if (character == UTF8_REPLACEMENT && at == start + 1) is_valid = false;
-    write_character(out, character, style);
+    bool is_mended = character == UTF8_REPLACEMENT && at == start + 1;
+    is_valid = is_valid && !is_mended;
+    if (is_mended && style->escape_as_go) {
+      buffer_add_string(out, "\\ufffd");
+    } else {
+      write_character(out, character, style);
+    }
   }
   buffer_add_byte(out, '"');
   if (!is_valid && !style->quiet)

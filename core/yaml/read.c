@@ -358,7 +358,7 @@ static Slot open_document_slot(Reader *reader, size_t gap) {
   return slot;
 }
 
-static Node *read_stream(Reader *reader) {
+static Node *read_stream(Reader *reader, bool first_only) {
   size_t mark = builder_open(&reader->builder);
   size_t gap = 0;
   events_next(&reader->events);
@@ -370,7 +370,7 @@ static Node *read_stream(Reader *reader) {
     Node *document = read_data(reader, &slot);
     events_next(&reader->events);
 
-    bool is_last = events_next(&reader->events) != YAML_DOCUMENT_START_EVENT;
+    bool is_last = first_only || events_next(&reader->events) != YAML_DOCUMENT_START_EVENT;
     if (is_absent(document)) continue;
     slot.foot = (uint32_t)after_line(reader->text, slot.value_end);
     gap = slot.end = (uint32_t)(is_last ? reader->text.length : reader->events.document);
@@ -385,7 +385,7 @@ Node *yaml_read(Heap *heap, const Source *source, YamlOptions options) {
   reader.builder.quiet = options.quiet;
   events_open(heap, &reader.events, source);
   reader.cursor = reader.events.start;
-  Node *stream = read_stream(&reader);
+  Node *stream = read_stream(&reader, options.first_only);
   cleanup_run(heap);
   return stream;
 }

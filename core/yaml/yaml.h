@@ -6,7 +6,8 @@
 #include "core/tree.h"
 
 typedef struct YamlOptions {
-  bool quiet; /* do not warn of repeated keys */
+  bool quiet;      /* do not warn of repeated keys */
+  bool first_only; /* stop after the first document, even an empty one, as Go's Unmarshal does */
 } YamlOptions;
 
 /* Returns the source's stream: a list of the documents that are not empty or null. */

@@ -34,6 +34,8 @@ local MODULES = {
   merge = true,
   params = true,
   pipeline = true,
+  template = true,
+  text = true,
   tree = true,
   yaml = true,
 }

@@ -1,0 +1,156 @@
+#include "core/source_map.h"
+
+struct SourceMap {
+  size_t indent, count;
+  Piece pieces[];
+};
+
+/* What is known of one byte of a string. */
+typedef struct Provenance {
+  Origin maker, value;
+  size_t extent; /* at least this many bytes, from that one on, are of the same piece */
+} Provenance;
+
+static void trace_map(Heap *heap, const void *object) {
+  const SourceMap *map = object;
+  for (size_t i = 0; i < map->count; i++) {
+    heap_mark(heap, map->pieces[i].maker.source);
+    heap_mark(heap, map->pieces[i].value);
+  }
+}
+
+static const ObjectType MAP_TYPE = {.trace = trace_map};
+
+void source_map_attach(Heap *heap, Node *string, const Piece *pieces, size_t count, size_t indent) {
+  if (!count) return;
+  SourceMap *map = heap_new(heap, &MAP_TYPE, sizeof *map + count * sizeof *pieces);
+  map->indent = indent;
+  map->count = count;
+  memcpy(map->pieces, pieces, count * sizeof *pieces);
+  string->map = map;
+}
+
+Source *source_of_output(Heap *heap, Text name, const Node *output, size_t start, size_t end) {
+  Source *source = source_new(heap, name, text_slice(output->string, start, end));
+  source->string = output;
+  source->string_start = (uint32_t)start;
+  source->is_output = true;
+  return source;
+}
+
+Source *source_of_string(Heap *heap, Text name, const Node *string) {
+  Source *source = source_new(heap, name, string->string);
+  source->string = string;
+  return source;
+}
+
+static const Piece *find_piece(const SourceMap *map, size_t offset) {
+  size_t low = 0;
+  size_t high = map->count;
+  while (high - low > 1) {
+    size_t middle = low + (high - low) / 2;
+    if (map->pieces[middle].start <= offset) {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  return &map->pieces[low];
+}
+
+/* The length that `text` had before each of its lines was indented. */
+static size_t length_unindented(Text text, size_t indent) {
+  size_t length = 0;
+  size_t line = 0;
+  for (size_t end; (end = text_find(text, TEXT("\n"), line)) != TEXT_NOT_FOUND; line = end + 1)
+    length += end + 1 - line - indent;
+  return length + (text.length - line > indent ? text.length - line - indent : 0);
+}
+
+/* A literal block has its header on one line and each line of its value on another. */
+static Origin origin_within(const Node *value, size_t offset) {
+  if (!is_string(value) || value->style != STYLE_LITERAL) return value->origin;
+  Text block = origin_text(value->origin);
+  Text before = {value->string.bytes,
+                 offset < value->string.length ? offset : value->string.length};
+  size_t line = 0;
+  size_t at = 0;
+  do {
+    size_t end = text_find(block, TEXT("\n"), line);
+    if (end != TEXT_NOT_FOUND && end + 1 < block.length) line = end + 1;
+    at = text_find(before, TEXT("\n"), at);
+  } while (at++ != TEXT_NOT_FOUND);
+  size_t start = value->origin.start + line + text_span(text_from(block, line), " ");
+  return origin_at(value->origin.source, start, start);
+}
+
+/* Text that `tpl` was given counts as a value, so that the maker stays a line of the chart. */
+static bool can_be_maker(const Provenance *found, Origin origin) {
+  return origin.source && (!origin.source->string || !found->maker.source);
+}
+static void note_template_text(Provenance *found, Origin text, size_t offset) {
+  if (offset < text.end - text.start) text.start += (uint32_t)offset;
+  *(can_be_maker(found, text) ? &found->maker : &found->value) = text;
+}
+
+static Provenance find_provenance(const Node *node, size_t offset) {
+  Provenance found = {.extent = SIZE_MAX};
+  while (is_string(node) && node->map) {
+    const SourceMap *map = node->map;
+    if (offset > node->string.length) offset = node->string.length;
+    const Piece *piece = find_piece(map, offset);
+    size_t end = piece + 1 < map->pieces + map->count ? piece[1].start : node->string.length;
+    if (end - offset < found.extent) found.extent = end - offset;
+
+    offset = offset > piece->start ? offset - piece->start : 0;
+    if (map->indent)
+      offset = length_unindented((Text){node->string.bytes + piece->start, offset}, map->indent);
+    if (!piece->value) {
+      note_template_text(&found, piece->maker, offset);
+      return found;
+    }
+    if (can_be_maker(&found, piece->maker)) found.maker = piece->maker;
+    node = piece->value;
+    if (piece->skipped == PIECE_RESPELT) {
+      found.value = node->origin;
+      return found;
+    }
+    offset += piece->skipped;
+  }
+  found.value = origin_within(node, offset);
+  return found;
+}
+
+static Provenance provenance_at(const Source *source, size_t offset) {
+  return find_provenance(source->string, source->string_start + offset);
+}
+
+Origin origin_of_text(Origin origin) {
+  while (origin.source && origin.source->string) {
+    Provenance found = provenance_at(origin.source, origin.start);
+    bool wants_maker = origin.source->is_output || !found.value.source;
+    Origin next = wants_maker && found.maker.source ? found.maker : found.value;
+    if (!next.source) break;
+    origin = next;
+  }
+  return origin;
+}
+
+/* The first value printed in a span. A scalar may open with a quote or a prefix of its own. */
+static Origin first_value(Origin span, bool is_scalar) {
+  for (size_t at = span.start;;) {
+    Provenance found = provenance_at(span.source, at);
+    if (found.value.source || !is_scalar || found.extent >= span.end - at) return found.value;
+    at += found.extent ? found.extent : 1;
+  }
+}
+
+Origin origin_of_printed_value(const Node *node) {
+  Origin value = NO_ORIGIN;
+  // A value may itself have been read from output, by fromYaml.
+  for (Origin span = node->origin; span.source && span.source->string;) {
+    span = first_value(span, !is_collection(node));
+    if (span.source) value = span;
+  }
+  return origin_of_text(value);
+}

@@ -1,0 +1,201 @@
+/* Rendering the strings and keys of a tree, with Go templates or with Argo CD's fasttemplate. */
+#include "core/path.h"
+#include "core/template/run.h"
+#include "core/unicode.h"
+
+typedef struct Walk Walk;
+
+struct Walk {
+  Heap *heap;
+  Text opening; /* a string without it stays as it is */
+  Node *(*render)(Walk *walk, const Node *string, bool is_key);
+  const Expansion *expansion;
+  const Node *skipped; /* a set of entries; may be NULL */
+  Node *data;
+  bool owns_data; /* templates may change it */
+  Run run;
+};
+
+/* A string that comes out the same keeps its spelling. */
+static Node *rendered_string(Heap *heap, const Node *string, Text text) {
+  return text_equal(string->string, text) ? (Node *)string : string_new(heap, string->origin, text);
+}
+
+static Node *walk_string(Walk *walk, const Node *string, bool is_key) {
+  bool is_template = text_contains(string->string, walk->opening);
+  return is_template ? walk->render(walk, string, is_key) : (Node *)string;
+}
+
+/* Argo CD lets one of two keys that render alike replace the other. */
+static void add_entry(const Walk *walk, Node *copy, Entry entry, bool may_collide) {
+  Entry *earlier = may_collide ? map_entry(copy, entry.key->string) : NULL;
+  if (!earlier) {
+    tree_append(walk->heap, copy, entry);
+  } else if (walk->expansion->options.dialect == DIALECT_ARGO) {
+    earlier->value = entry.value;
+  } else {
+    fail(walk->heap, entry.key, "this key and the one at %s both become '%s'; make them differ",
+         origin_describe(walk->heap, earlier->key->origin), entry.key->string.bytes);
+  }
+}
+
+/* The address of an entry, as a key. */
+static Text address_of(const Entry *const *entry) {
+  return (Text){(const char *)entry, sizeof(void *)};
+}
+
+static Node *find_skipped(Heap *heap, const Node *tree, const Node *paths) {
+  Node *skipped = map_new(heap, NO_ORIGIN);
+  for (size_t i = 0; i < paths->count; i++) {
+    Node *text = tree_value(paths, i);
+    if (!is_string(text)) fail(heap, text, "a path is a string, not %s", type_phrase(text));
+    Path path = path_parse(heap, text->string);
+    Matches matches = path_find(heap, (Node *)tree, &path);
+    for (const Match *match = matches.items; match < matches.items + matches.count; match++) {
+      if (match->parent)
+        map_set(heap, skipped, address_of(&(const Entry *){match_entry(match)}), text);
+    }
+  }
+  return skipped;
+}
+
+static Node *walk_value(Walk *walk, const Node *node, int depth) {
+  if (is_string(node)) return walk_string(walk, node, false);
+  if (!is_collection(node)) return (Node *)node;
+
+  check_depth(walk->heap, node->origin, depth);
+  Node *copy = collection_like(walk->heap, node, node->count);
+  bool has_new_keys = false;
+  for (size_t i = 0; i < node->count; i++) {
+    const Entry *original = tree_entry(node, i);
+    bool is_skipped = walk->skipped && map_get(walk->skipped, address_of(&original));
+    Entry entry = *original;
+    const Node *key = entry.key;
+    if (key && !is_skipped) entry.key = walk_string(walk, key, true);
+    entry.value =
+        is_skipped ? tree_copy(walk->heap, entry.value) : walk_value(walk, entry.value, depth + 1);
+    has_new_keys = has_new_keys || entry.key != key;
+    add_entry(walk, copy, entry, has_new_keys);
+  }
+  return copy;
+}
+
+/* Go templates */
+
+static Node *run_as_text(Run *run, void *data) {
+  const Definition *file = &run->set->lone;
+  const Node *string = file->source->string;
+  Mark mark = run_mark(run);
+  execute_definition(run, file, data);
+  Node *output = run_drop_no_value(run, run_take_string(run, mark, string->origin));
+  output->origin = string->origin;
+  return output;
+}
+
+static bool is_one_action(const Definition *file) {
+  const Statement *first = file->body;
+  return first && !first->next && first->kind == STATEMENT_ACTION &&
+         !first->pipeline->variable_count;
+}
+
+static Node *run_as_value(Run *run, void *data) {
+  const Definition *file = &run->set->lone;
+  Origin origin = file->source->string->origin;
+  Frame frame = {is_absent(data) ? NULL : data,
+                 heap_array(run->heap, file->variable_count, sizeof(Node *))};
+  frame.variables[0] = frame.dot;
+  Node *value = evaluate_pipeline(run, &frame, file->body->pipeline);
+  value = value_export(run->heap, value, KEYS_AS_THEY_ARE);
+  if (is_collection(value)) return value;
+  // A scalar is the template's, like a rendered string, whatever it was made from.
+  if (is_string(value)) return string_new(run->heap, origin, value->string);
+  if (value->type == TYPE_BOOLEAN) return boolean_new(run->heap, origin, value->boolean);
+  if (value->type == TYPE_INTEGER) return integer_new(run->heap, origin, value->integer);
+  return is_absent(value) ? null_new(run->heap, origin)
+                          : number_new(run->heap, origin, value->real);
+}
+
+static Node *render_template(Walk *walk, const Node *string, bool is_key) {
+  const TemplateOptions *options = &walk->expansion->options;
+  Run *run = &walk->run;
+  const TemplateSet *set = run->set = engine_parse(run->engine, string, options);
+  // Data that needs no conversion is copied only once a template could change it.
+  bool needs_copy = options->dialect != DIALECT_DEFAULT || set->may_change_data || run->host;
+  if (needs_copy && !walk->owns_data) {
+    walk->data = template_import(walk->heap, options->dialect, walk->data);
+    walk->owns_data = true;
+  }
+  bool is_typed = walk->expansion->typed && !is_key && is_one_action(&set->lone);
+  run->steps = 0;
+  return run_guarded(run, is_typed ? run_as_value : run_as_text, walk->data);
+}
+
+static Walk walk_new(TemplateEngine *engine, Node *data, const Expansion *expansion) {
+  const Node *delimiters = expansion->options.delimiters;
+  return (Walk){.heap = engine->heap,
+                .opening = delimiters ? tree_value(delimiters, 0)->string : TEXT("{{"),
+                .render = render_template,
+                .expansion = expansion,
+                .data = data,
+                .owns_data = expansion->imported,
+                .run = run_new(engine, &expansion->options, expansion->host)};
+}
+
+Node *template_render(TemplateEngine *engine, const Node *string, Node *data,
+                      const Expansion *expansion) {
+  Walk walk = walk_new(engine, data, expansion);
+  walk.run.is_mapped = true;
+  return render_template(&walk, string, true);
+}
+
+Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
+                      const Expansion *expansion) {
+  Walk walk = walk_new(engine, data, expansion);
+  // A host function could change the tree under the walk.
+  if (expansion->host) tree = tree_copy(walk.heap, tree);
+  if (expansion->skip) walk.skipped = find_skipped(walk.heap, tree, expansion->skip);
+  return walk_value(&walk, tree, 1);
+}
+
+/* Fasttemplate */
+
+/* Argo CD takes a string for a template only if some line opens and closes a tag. */
+static bool has_tag_on_one_line(Text text) {
+  for (size_t at = 0; (at = text_find(text, TEXT("{{"), at)) != TEXT_NOT_FOUND;) {
+    size_t end = text_find(text, TEXT("\n"), at);
+    if (end == TEXT_NOT_FOUND) end = text.length;
+    if (text_contains(text_slice(text, at + 2, end), TEXT("}}"))) return true;
+    at = end;
+  }
+  return false;
+}
+
+static Node *substitute_tags(Walk *walk, const Node *string, bool is_key) {
+  (void)is_key;
+  Text rest = string->string;
+  if (!has_tag_on_one_line(rest)) return (Node *)string;
+  Buffer *out = &walk->run.out;
+  out->length = 0;
+  for (size_t start; (start = text_find(rest, TEXT("{{"), 0)) != TEXT_NOT_FOUND;) {
+    size_t end = text_find(rest, TEXT("}}"), start + 2);
+    if (end == TEXT_NOT_FOUND) fail(walk->heap, string, "a {{ in this string has no }}; close it");
+    Text name = unicode_trim_space(text_slice(rest, start + 2, end));
+    const Node *value = name.length ? map_get(walk->data, name) : NULL;
+    buffer_add(out, text_slice(rest, 0, start));
+    buffer_add(out, is_string(value) ? value->string : text_slice(rest, start, end + 2));
+    check_text_size(out, 0);
+    rest = text_from(rest, end + 2);
+  }
+  buffer_add(out, rest);
+  return rendered_string(walk->heap, string, buffer_text(out));
+}
+
+Node *template_substitute(Heap *heap, const Node *tree, const Node *parameters) {
+  Walk walk = {.heap = heap,
+               .opening = TEXT("{{"),
+               .render = substitute_tags,
+               .expansion = &(Expansion){.options.dialect = DIALECT_ARGO},
+               .data = (Node *)parameters,
+               .run.out = buffer_new(heap)};
+  return walk_value(&walk, tree, 1);
+}
