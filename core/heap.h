@@ -18,7 +18,15 @@ typedef struct Host {
   void *context;
 } Host;
 
-typedef struct Object Object;
+typedef struct Cell Cell;
+typedef struct Page Page;
+
+enum { SIZE_CLASSES = 64 };
+
+typedef struct SizeClass {
+  Cell *free;
+  Page *newest; /* the only one that may have cells it never used */
+} SizeClass;
 
 struct Heap {
   size_t used;     /* bytes in objects */
@@ -29,9 +37,10 @@ struct Heap {
   Failure failure;
   Unwinding unwinding;
 
-  Object *objects;
+  Page *pages;
+  SizeClass classes[SIZE_CLASSES];
   struct {
-    Object **objects; /* marked, but not yet traced */
+    Cell **cells; /* marked, but not yet traced */
     size_t count, capacity;
     bool overflowed;
   } pending;

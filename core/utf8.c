@@ -40,15 +40,25 @@ size_t utf8_encode(uint32_t character, char bytes[UTF8_LONGEST]) {
   return length;
 }
 
-size_t utf8_valid_length(Text text) {
+size_t utf8_ascii_length(Text text) {
   size_t at = 0;
-  while (at < text.length) {
+  for (uint64_t word; at + sizeof word <= text.length; at += sizeof word) {
+    memcpy(&word, text.bytes + at, sizeof word);
+    if (word & 0x8080808080808080U) break;
+  }
+  while (at < text.length && (unsigned char)text.bytes[at] < 0x80)
+    at++;
+  return at;
+}
+
+size_t utf8_valid_length(Text text) {
+  for (size_t at = 0;;) {
+    at += utf8_ascii_length(text_from(text, at));
     uint32_t character;
-    size_t length = (unsigned char)text.bytes[at] < 0x80 ? 1 : utf8_decode(text, at, &character);
-    if (!length) break;
+    size_t length = at < text.length ? utf8_decode(text, at, &character) : 0;
+    if (!length) return at;
     at += length;
   }
-  return at;
 }
 
 size_t utf8_count(Text text) {

@@ -21,6 +21,9 @@ uint32_t utf8_next(Text text, size_t *at);
 /* Returns the number of bytes written. Surrogates and values past Unicode become U+FFFD. */
 size_t utf8_encode(uint32_t character, char bytes[UTF8_LONGEST]);
 
+/* The length of the longest prefix that is ASCII. */
+size_t utf8_ascii_length(Text text);
+
 /* The length of the longest prefix that is valid UTF-8. */
 size_t utf8_valid_length(Text text);
 

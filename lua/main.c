@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lua/huge_pages.h"
 #include "lua/modules.h"
 
 #define MEMORY_MESSAGE "out of memory: the run needs more than --max-memory allows"
@@ -36,6 +37,7 @@ static int run(lua_State *L, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+  prefer_huge_pages();
   static Runtime runtime;
   lua_State *L = runtime_open(&runtime);
   if (!L) {

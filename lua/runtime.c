@@ -8,7 +8,7 @@
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)4 << 30)
 
-enum { SMALLEST_GROWTH = 16 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
+enum { SMALLEST_GROWTH = 24 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
 
 static void *allocate_for_lua(void *context, void *block, size_t old_size, size_t new_size) {
   Heap *heap = context;

@@ -19,8 +19,9 @@ static void release(void *resource) {
 static Text hide_inner_marks(Heap *heap, Text text) {
   char *copy = NULL;
   const Text mark = TEXT("\n" UTF8_BOM);
-  for (size_t at = 0; (at = text_find(text, text_from(mark, 1), at + 1)) != TEXT_NOT_FOUND;) {
-    if (text.bytes[at - 1] != '\n') continue;
+  // Searching for the mark's first byte alone is many times faster.
+  for (size_t at = 0; (at = text_find(text, text_slice(mark, 1, 2), at + 1)) != TEXT_NOT_FOUND;) {
+    if (!text_starts_with(text_from(text, at - 1), mark)) continue;
     size_t previous = line_start(text, at - (at > 1 && text.bytes[at - 2] == '\r' ? 2 : 1));
     if (!text_starts_with(text_from(text, previous), TEXT("---"))) continue;
     if (!copy) copy = (char *)text_copy(heap, text).bytes;
@@ -39,30 +40,23 @@ void events_open(Heap *heap, Events *events, const Source *source) {
   yaml_parser_set_input_string(&events->parser, (const unsigned char *)input.bytes, input.length);
 }
 
-static bool eight_are_ascii(const char *bytes) {
-  uint64_t word;
-  memcpy(&word, bytes, sizeof word);
-  return (word & 0x8080808080808080U) == 0;
-}
-
 /* A mark counts characters. */
 size_t events_offset(Events *events, yaml_mark_t mark) {
-  const char *bytes = events->text.bytes;
-  size_t character = events->character;
-  size_t offset = events->offset;
-  for (; character > mark.index; character--) {
-    while (utf8_is_continuation(bytes[--offset]))
-      ;
+  Text text = events->text;
+  for (; events->character > mark.index; events->character--) {
+    while (utf8_is_continuation(text.bytes[--events->offset]))
+      events->ascii_end = 0;
   }
-  while (character < mark.index && offset < events->text.length) {
-    bool leap = mark.index - character >= 8 && eight_are_ascii(bytes + offset);
-    character += leap ? 8 : 1;
-    offset += leap ? 8 : 1;
-    while (utf8_is_continuation(bytes[offset]))
-      offset++;
+  while (events->character < mark.index && events->offset < text.length) {
+    if (events->ascii_end <= events->offset)
+      events->ascii_end = events->offset + utf8_ascii_length(text_from(text, events->offset));
+    size_t count = events->ascii_end - events->offset;
+    if (count > mark.index - events->character) count = mark.index - events->character;
+    events->character += count ? count : 1;
+    events->offset += count;
+    if (!count) utf8_next(text, &events->offset);
   }
-  events->character = character;
-  return events->offset = offset;
+  return events->offset;
 }
 
 void events_check_for_template(const Events *events, size_t offset) {

@@ -15,6 +15,7 @@ typedef struct Events {
   yaml_event_t event;
   size_t document;          /* where the current document starts */
   size_t character, offset; /* the last mark converted, as the next one is usually near */
+  size_t ascii_end;         /* up to here from `offset`, each character is one byte */
   Cleanup cleanup;
 } Events;
 

@@ -10,25 +10,36 @@
 
 typedef enum Word { WORD_NONE, WORD_NULL, WORD_TRUE, WORD_FALSE, WORD_INFINITY, WORD_NAN } Word;
 
+/* Each spelling is as long as `text`, and is followed by a space. */
+static bool is_among(Text text, const char *spellings) {
+  for (; *spellings; spellings += text.length + 1) {
+    if (spellings[0] == text.bytes[0] && memcmp(spellings, text.bytes, text.length) == 0)
+      return true;
+  }
+  return false;
+}
+
 static Word find_word(Text text) {
+  // By length, so that most scalars are compared with few.
   static const struct {
     Word word;
-    const char *spellings[11];
-  } words[] = {
-      {WORD_TRUE, {"true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON"}},
-      {WORD_FALSE, {"false", "False", "FALSE", "n", "N", "no", "No", "NO", "off", "Off", "OFF"}},
-      {WORD_NULL, {"~", "null", "Null", "NULL"}},
-      {WORD_INFINITY,
-       {".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF"}},
-      {WORD_NAN, {".nan", ".NaN", ".NAN"}},
+    const char *spellings;
+  } words[][5] = {
+      [1] = {{WORD_TRUE, "y Y "}, {WORD_FALSE, "n N "}, {WORD_NULL, "~ "}},
+      [2] = {{WORD_TRUE, "on On ON "}, {WORD_FALSE, "no No NO "}},
+      [3] = {{WORD_TRUE, "yes Yes YES "}, {WORD_FALSE, "off Off OFF "}},
+      [4] = {{WORD_TRUE, "true True TRUE "},
+             {WORD_NULL, "null Null NULL "},
+             {WORD_INFINITY, ".inf .Inf .INF "},
+             {WORD_NAN, ".nan .NaN .NAN "}},
+      [5] = {{WORD_FALSE, "false False FALSE "},
+             {WORD_INFINITY, "+.inf +.Inf +.INF -.inf -.Inf -.INF "}},
   };
   if (text.length == 0) return WORD_NULL;
-  if (text.length > 5 || !is_one_of(text.bytes[0], "tTfFyYnNoO~.+-")) return WORD_NONE;
-  for (size_t i = 0; i < COUNT_OF(words); i++) {
-    for (size_t j = 0; j < COUNT_OF(words[i].spellings) && words[i].spellings[j]; j++) {
-      const char *spelling = words[i].spellings[j];
-      if (spelling[0] == text.bytes[0] && text_is(text, spelling)) return words[i].word;
-    }
+  if (text.length >= COUNT_OF(words) || !is_one_of(text.bytes[0], "tTfFyYnNoO~.+-"))
+    return WORD_NONE;
+  for (size_t i = 0; words[text.length][i].word; i++) {
+    if (is_among(text, words[text.length][i].spellings)) return words[text.length][i].word;
   }
   return WORD_NONE;
 }

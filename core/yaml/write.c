@@ -153,9 +153,20 @@ static void write_document(Writer *writer, const Node *root) {
   copy_trivia(writer, writer->home, document->foot, document->end, 0);
 }
 
+/* A little more than the documents took when they were read, so that the output seldom moves. */
+static size_t expected_size(const Node *documents) {
+  size_t size = 0;
+  for (size_t i = 0; i < documents->count; i++) {
+    const Node *root = tree_value(documents, i);
+    if (root->style != STYLE_NONE) size += root->origin.end - root->origin.start;
+  }
+  return size + size / 8;
+}
+
 Text yaml_write(Heap *heap, const Node *documents, YamlTarget target) {
   Writer writer = {.heap = heap, .json = target.json, .newline = TEXT("\n")};
   writer.out = writer.anchors = buffer_new(heap);
+  buffer_grow(&writer.out, expected_size(documents));
   const Layout *stream = target.stream ? target.stream->layout : NULL;
   uint32_t next_gap = 0;
   if (stream) {

@@ -1,0 +1,8 @@
+#ifndef LUA_HUGE_PAGES_H
+#define LUA_HUGE_PAGES_H
+
+/* Asks for the first tens of megabytes that malloc hands out to come in huge pages. Page faults are
+ * otherwise a fifth of the time to edit a large file. Call it before anything else allocates. */
+void prefer_huge_pages(void);
+
+#endif
