@@ -23,13 +23,13 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 root=$PWD
 PATH=$root/build/tools/bin:$PATH
 
-# Each is DEBIAN_PACKAGE:PROOF, where the proof is a command, a header or a pkg-config name.
+# Each is DEBIAN_PACKAGE:PROOF, where the proof is a command, a header, a pkg-config name or a file.
 BUILD_NEEDS=(
   gcc:cc make:make pkg-config:pkg-config libc6-dev:stdio.h lua5.4:lua5.4 liblua5.4-dev:lua5.4.pc
   libyaml-dev:yaml.h libfyaml-dev:libfyaml.h libssl-dev:openssl/sha.h
   libcrypt-dev:crypt.h libpcre2-dev:libpcre2-8.pc libutf8proc-dev:utf8proc.h zlib1g-dev:zlib.h
 )
-TEST_NEEDS=(perl:prove python3:python3 git:git)
+TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
 BENCH_NEEDS=(python3:python3 time:/usr/bin/time)
 CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server)
@@ -45,6 +45,7 @@ has() {
   case $1 in
     *.h) cc -E -include "$1" - </dev/null >/dev/null 2>&1 ;;
     *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
+    /*) [[ -e $1 ]] ;;
     *) command -v "$1" >/dev/null ;;
   esac
 }

@@ -91,6 +91,17 @@ void list_remove_marked(Node *list, const bool *marked) {
   list_truncate(list, kept);
 }
 
+Node *list_borrow(Heap *heap, Origin origin, Node *list) {
+  // Entries inside the node are no object that another node could keep alive.
+  if (list->used == list->capacity || list->entries == (Entry *)(list + 1)) return NULL;
+  Node *borrower = list_new(heap, origin);
+  borrower->entries = list->entries;
+  borrower->count = borrower->used = list->count;
+  borrower->capacity = list->capacity;
+  list->capacity = list->used;
+  return borrower;
+}
+
 void list_truncate(Node *list, size_t count) {
   list->count = list->used = (uint32_t)count;
 }

@@ -93,6 +93,16 @@ static void note_template_text(Provenance *found, Origin text, size_t offset) {
   *(can_be_maker(found, text) ? &found->maker : &found->value) = text;
 }
 
+/* A helper that only prints is the same for all its callers, so their lines say more than its. */
+static bool has_own_text(const SourceMap *map) {
+  for (const Piece *piece = map->pieces; piece < map->pieces + map->count; piece++) {
+    if (piece->value) continue;
+    Text text = origin_text(piece->maker);
+    if (text_span(text, " \t\r\n") < text.length) return true;
+  }
+  return false;
+}
+
 static Provenance find_provenance(const Node *node, size_t offset) {
   Provenance found = {.extent = SIZE_MAX};
   while (is_string(node) && node->map) {
@@ -109,7 +119,8 @@ static Provenance find_provenance(const Node *node, size_t offset) {
       note_template_text(&found, piece->maker, offset);
       return found;
     }
-    if (can_be_maker(&found, piece->maker)) found.maker = piece->maker;
+    if (can_be_maker(&found, piece->maker) && (!found.maker.source || has_own_text(map)))
+      found.maker = piece->maker;
     node = piece->value;
     if (piece->skipped == PIECE_RESPELT) {
       found.value = node->origin;

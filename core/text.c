@@ -5,7 +5,7 @@
 
 #include "core/utf8.h"
 
-enum { LONGEST_NEAR_MISS = 255 };
+enum { LONGEST_NEAR_MISS = 255, LONGEST_SHORT_NEEDLE = 16 };
 
 static size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;
@@ -17,9 +17,20 @@ int text_compare(Text a, Text b) {
   return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
+/* memchr is vectorised and memmem is not, but only memmem stays linear for any needle. */
+static size_t find_short(Text text, Text needle, size_t start) {
+  const char *end = text.bytes + text.length - needle.length + 1;
+  const char *at = text.bytes + start;
+  for (; (at = memchr(at, needle.bytes[0], (size_t)(end - at))); at++) {
+    if (memcmp(at, needle.bytes, needle.length) == 0) return (size_t)(at - text.bytes);
+  }
+  return TEXT_NOT_FOUND;
+}
+
 size_t text_find(Text text, Text needle, size_t start) {
   if (start > text.length || needle.length > text.length - start) return TEXT_NOT_FOUND;
   if (needle.length == 0) return start;
+  if (needle.length <= LONGEST_SHORT_NEEDLE) return find_short(text, needle, start);
   const char *found = memmem(text.bytes + start, text.length - start, needle.bytes, needle.length);
   return found ? (size_t)(found - text.bytes) : TEXT_NOT_FOUND;
 }

@@ -173,6 +173,10 @@ Entry list_remove(Node *list, size_t position);
 /* Removes each item whose element of `marked` is true, in one pass. */
 void list_remove_marked(Node *list, const bool *marked);
 
+/* A list that shares the items of `list` and takes over its spare room, or NULL if it has none to
+ * give. While both are in use, the only change to either may be to append. */
+Node *list_borrow(Heap *heap, Origin origin, Node *list);
+
 /* Shortens a list to `count` items. */
 void list_truncate(Node *list, size_t count);
 

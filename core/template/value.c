@@ -78,7 +78,7 @@ Node *value_in_map(Heap *heap, const Node *map, Node *stored) {
 }
 
 Node *value_items(Heap *heap, Node *value) {
-  if (is_list(value)) return value;
+  if (is_list(value) || (value && value->undecided)) return value;
   if (!is_go_type(value, GO_BYTES)) return NULL;
   check_item_count(heap, value->string.length);
   Node *items = collection_new(heap, value->origin, TYPE_LIST, value->string.length);

@@ -56,7 +56,7 @@ bool value_is_true(const Node *value);
 /* A map's value as templates see it: the strings of .Files are bytes. */
 Node *value_in_map(Heap *heap, const Node *map, Node *stored);
 
-/* A list of the items of a list or of bytes; NULL for anything else. */
+/* The items of a list, of bytes or of an empty table from Lua; NULL for anything else. */
 Node *value_items(Heap *heap, Node *value);
 
 /* A copy of a map's entries, in the order of their keys' bytes. */

@@ -112,7 +112,16 @@ static void write_binary_float(Buffer *out, double value) {
 
 /* Go's exponent has at least two digits. */
 static void write_hexadecimal_float(Buffer *out, const Verb *verb, double value) {
-  buffer_format(out, verb->letter == 'x' ? "%.*a" : "%.*A", verb->precision, value);
+  int precision = verb->precision;
+  // %#x pads to four places, but does not round to them.
+  if (verb->sharp && verb->letter == 'x' && precision == NO_PRECISION &&
+      strtod(text_format(out->heap, "%.4a", value).bytes, NULL) == value)
+    precision = 4;
+  if (verb->sharp) {
+    buffer_format(out, verb->letter == 'x' ? "%#.*a" : "%#.*A", precision, value);
+  } else {
+    buffer_format(out, verb->letter == 'x' ? "%.*a" : "%.*A", precision, value);
+  }
   char last = out->bytes[out->length - 1];
   if (is_digit(out->bytes[out->length - 2])) return;
   out->bytes[out->length - 1] = '0';

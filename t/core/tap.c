@@ -37,7 +37,8 @@ static Text describe_failure(Heap *heap) {
 
 bool fails_with(Heap *heap, void (*body)(Heap *, void *), void *context, const char *want) {
   Text got = attempt(heap, body, context) ? TEXT("") : describe_failure(heap);
-  bool passed = ok(text_contains(got, text_of(want)), "fails with: %s", want);
+  bool passed =
+      ok(text_contains(got, text_of(want)), "fails with: %.*s", (int)strcspn(want, "\n"), want);
   if (!passed) report_difference(got, want);
   return passed;
 }

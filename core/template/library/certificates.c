@@ -14,8 +14,7 @@ typedef struct Workshop {
   Call *call;
   Cleanup cleanup;
   BIO *pem;
-  EVP_PKEY *key, *signer_key, *parameters;
-  EVP_PKEY_CTX *generator;
+  EVP_PKEY *key, *signer_key;
   X509 *certificate, *signer;
   GENERAL_NAMES *names;
 } Workshop;
@@ -25,8 +24,6 @@ static void release_workshop(void *resource) {
   BIO_free(shop->pem);
   EVP_PKEY_free(shop->key);
   EVP_PKEY_free(shop->signer_key);
-  EVP_PKEY_free(shop->parameters);
-  EVP_PKEY_CTX_free(shop->generator);
   X509_free(shop->certificate);
   X509_free(shop->signer);
   GENERAL_NAMES_free(shop->names);
@@ -83,32 +80,8 @@ static Node *key_as_pem(Workshop *shop) {
 
 /* Keys */
 
-static void generate_dsa_key(Workshop *shop) {
-  shop->generator = EVP_PKEY_CTX_new_from_name(NULL, "DSA", NULL);
-  check(shop, shop->generator && EVP_PKEY_paramgen_init(shop->generator) > 0 &&
-                  EVP_PKEY_CTX_set_dsa_paramgen_bits(shop->generator, 2048) > 0 &&
-                  EVP_PKEY_CTX_set_dsa_paramgen_q_bits(shop->generator, 256) > 0 &&
-                  EVP_PKEY_paramgen(shop->generator, &shop->parameters) > 0);
-  EVP_PKEY_CTX_free(shop->generator);
-  shop->generator = EVP_PKEY_CTX_new_from_pkey(NULL, shop->parameters, NULL);
-  check(shop, shop->generator && EVP_PKEY_keygen_init(shop->generator) > 0 &&
-                  EVP_PKEY_keygen(shop->generator, &shop->key) > 0);
-}
-
-static void generate_key(Workshop *shop, Text kind, size_t rsa_bits) {
-  Call *call = shop->call;
-  call_warn_of_chance(call);
-  if (text_is(kind, "ed25519") || call->run->engine->surroundings->fixed_random) {
-    unsigned char seed[32];
-    call_fill_random(call, seed, sizeof seed);
-    shop->key = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, seed, sizeof seed);
-  } else if (text_is(kind, "dsa")) {
-    generate_dsa_key(shop);
-  } else if (text_is(kind, "ecdsa")) {
-    shop->key = EVP_PKEY_Q_keygen(NULL, NULL, "EC", "P-256");
-  } else {
-    shop->key = EVP_PKEY_Q_keygen(NULL, NULL, "RSA", rsa_bits);
-  }
+static void generate_key(Workshop *shop, Text kind, int rsa_bits) {
+  shop->key = key_generate(shop->call, kind, rsa_bits);
   check(shop, shop->key);
 }
 

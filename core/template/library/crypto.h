@@ -4,6 +4,7 @@
 
 #include <openssl/crypto.h>
 #include <openssl/err.h>
+#include <openssl/evp.h>
 
 #include "core/template/library/library.h"
 
@@ -19,6 +20,9 @@ static inline void crypto_start(Call *call) {
   crypto_check(call, OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL),
                "libcrypto did not start");
 }
+
+/* A new key, which the caller frees, or NULL. `kind` is "dsa", "ecdsa" or "ed25519"; else RSA. */
+EVP_PKEY *key_generate(Call *call, Text kind, int rsa_bits);
 
 static inline const unsigned char *unsigned_bytes(Text text) {
   return (const unsigned char *)text.bytes;

@@ -114,7 +114,7 @@ static Node *function_ago(Call *call) {
 static Node *function_duration(Call *call) {
   const Node *value = call->arguments[0];
   int64_t seconds = is_int64(call, value) ? value->integer : 0;
-  if (value_kind(value) == KIND_STRING) number_parse_integer(value->string, 10, &seconds);
+  if (value_kind(value) == KIND_STRING) seconds = parse_decimal_clamped(value->string);
   return result_duration_text(call, (int64_t)((uint64_t)seconds * SECOND));
 }
 

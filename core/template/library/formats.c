@@ -38,7 +38,7 @@ static Node *write_json(Call *call) {
 
 static Node *write_yaml(Call *call) {
   yaml_marshal(call->run, call->arguments[0], call->variant & PRETTY);
-  call->out->length--;
+  if (text_ends_with(buffer_text(call->out), TEXT("\n"))) call->out->length--;
   Node *result = result_written(call);
   result->origin = call->origin;
   return result;

@@ -100,6 +100,9 @@ Instant call_now(Call *call);
 
 /* What several subjects use */
 
+/* Like strconv.Atoi with its error ignored: 0, or past 64 bits the nearest integer there is. */
+int64_t parse_decimal_clamped(Text text);
+
 /* Like path.Base. */
 Text path_base(Text path);
 

@@ -5,11 +5,10 @@
 
 enum { AT_START, AT_END };
 
-static const Node *list_at(Call *call, size_t position) {
+static Node *list_at(Call *call, size_t position) {
   Node *value = call->arguments[position];
-  const Node *items = value_items(call->heap, value);
+  Node *items = value_items(call->heap, value);
   if (items) return items;
-  if (value->undecided && call->run->dialect == DIALECT_DEFAULT) return value;
   fail(call->heap, value, "expected a list, got %s%s",
        is_absent(value) ? "nil" : value_type(value)->name,
        is_absent(value) ? "; set the value, or use `default list`" : "");
@@ -40,13 +39,23 @@ static Node *function_list(Call *call) {
   return list;
 }
 
-static Node *function_add(Call *call) {
+/* Charts build lists an item at a time, and nothing is collected during a run, so a copy for each
+ * item would take quadratic memory. */
+static Node *function_append(Call *call) {
+  Node *list = list_at(call, 0);
+  check_item_count(call->heap, list->count + 1);
+  // sortAlpha changes a []string, so only other lists can share their items.
+  Node *result = list->go_type == GO_PLAIN ? list_borrow(call->heap, call->origin, list) : NULL;
+  if (!result) result = part_of(call, list, 0, list->count);
+  list_append(call->heap, result, call->arguments[1]);
+  return result;
+}
+
+static Node *function_prepend(Call *call) {
   const Node *list = list_at(call, 0);
   Node *result = result_list(call, GO_PLAIN, list->count + 1);
-  if (call->variant == AT_START) list_append(call->heap, result, call->arguments[1]);
-  append_part(call, result, list, 0, list->count);
-  if (call->variant == AT_END) list_append(call->heap, result, call->arguments[1]);
-  return result;
+  list_append(call->heap, result, call->arguments[1]);
+  return append_part(call, result, list, 0, list->count);
 }
 
 static Node *function_concat(Call *call) {
@@ -165,12 +174,12 @@ static Node *function_without(Call *call) {
 const Function LIST_FUNCTIONS[] = {
     {"list", "a*", function_list, 0},
     {"tuple", "a*", function_list, 0},
-    {"append", "aa", function_add, AT_END},
-    {"mustAppend", "aa", function_add, AT_END},
-    {"push", "aa", function_add, AT_END},
-    {"mustPush", "aa", function_add, AT_END},
-    {"prepend", "aa", function_add, AT_START},
-    {"mustPrepend", "aa", function_add, AT_START},
+    {"append", "aa", function_append, 0},
+    {"mustAppend", "aa", function_append, 0},
+    {"push", "aa", function_append, 0},
+    {"mustPush", "aa", function_append, 0},
+    {"prepend", "aa", function_prepend, 0},
+    {"mustPrepend", "aa", function_prepend, 0},
     {"concat", "a*", function_concat, 0},
     {"reverse", "a", function_reverse, 0},
     {"mustReverse", "a", function_reverse, 0},

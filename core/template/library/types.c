@@ -84,15 +84,17 @@ static Node *function_float64(Call *call) {
   return result_float(call, to_float(call, call->arguments[0]));
 }
 
-/* Digits past 64 bits give the nearest integer that there is. */
-static Node *function_atoi(Call *call) {
-  Text text = text_at(call, 0);
+int64_t parse_decimal_clamped(Text text) {
   int64_t value = 0;
   Text digits = text_from(text, text_span(text, "+-") > 0);
   if (digits.length && text_span(digits, "0123456789") == digits.length)
     value = text.bytes[0] == '-' ? INT64_MIN : INT64_MAX;
   number_parse_integer(text, 10, &value);
-  return result_int(call, value);
+  return value;
+}
+
+static Node *function_atoi(Call *call) {
+  return result_int(call, parse_decimal_clamped(text_at(call, 0)));
 }
 
 static Node *function_to_decimal(Call *call) {

@@ -42,7 +42,11 @@ static bool is_blank_at(Text text, size_t at) {
 
 bool is_simple_key(Text text) {
   for (size_t at = 0; at < text.length;) {
-    if (is_break(utf8_next(text, &at))) return false;
+    if ((signed char)text.bytes[at] >= ' ') {
+      at++;
+    } else if (is_break(utf8_next(text, &at))) {
+      return false;
+    }
   }
   return text.length <= LONGEST_SIMPLE_KEY;
 }
@@ -64,7 +68,7 @@ static Traits examine(Text text) {
   Traits traits = {.has_indicator = starts_with_indicator(text)};
   uint32_t previous = 'a';
   for (size_t at = 0; at < text.length;) {
-    if (text.bytes[at] > ':' && text.bytes[at] <= '~') {
+    if (text.bytes[at] > '#' && text.bytes[at] <= '~' && text.bytes[at] != ':') {
       previous = (uint32_t)text.bytes[at++];
       continue;
     }
@@ -130,12 +134,16 @@ static bool folds_at(const Scalar *scalar, size_t at) {
          scalar->text.bytes[at - 1] != ' ' && utf8_count(line) > FOLD_COLUMN;
 }
 
-/* Writes the character at `*at`, after the indentation if it starts a line. */
-static void write_character(const Scalar *scalar, size_t *at) {
+/* Writes a run of ASCII that needs no care, or else one character. A line starts indented. */
+static void write_run(const Scalar *scalar, size_t *at, bool is_literal) {
+  char last_special = is_literal ? '\n' : '\'';
   Emitter *emitter = scalar->emitter;
   size_t start = *at;
-  bool ends_line = is_break(utf8_next(scalar->text, at));
-  if (!ends_line && start > 0 && emitter->out->length == emitter->line_start)
+  while ((signed char)scalar->text.bytes[*at] > last_special)
+    ++*at;
+  bool ends_line = *at == start && is_break(utf8_next(scalar->text, at));
+  bool is_indented = start > 0 || is_literal;
+  if (!ends_line && is_indented && emitter->out->length == emitter->line_start)
     emit_line(emitter, scalar->indent);
   buffer_add(emitter->out, text_slice(scalar->text, start, *at));
   if (ends_line) emitter->line_start = emitter->out->length;
@@ -156,7 +164,7 @@ static void write_unescaped(const Scalar *scalar, bool is_quoted) {
       at++;
       continue;
     }
-    write_character(scalar, &at);
+    write_run(scalar, &at, false);
     if (byte == '\'' && is_quoted) buffer_add_byte(out, '\'');
   }
   buffer_repeat(out, '\'', is_quoted);
@@ -199,16 +207,27 @@ static void write_double_quoted(const Scalar *scalar) {
   buffer_add_byte(out, '"');
 }
 
+/* For the breaks that a literal block can hold. */
+static Text without_final_break(Text text) {
+  if (text_ends_with(text, TEXT("\n"))) return text_slice(text, 0, text.length - 1);
+  bool has_separator = text_ends_with(text, TEXT("\u2028")) || text_ends_with(text, TEXT("\u2029"));
+  return has_separator ? text_slice(text, 0, text.length - 3) : text;
+}
+
 static void write_literal(const Scalar *scalar) {
   Emitter *emitter = scalar->emitter;
   Text text = scalar->text;
-  buffer_add_string(emitter->out, is_one_of(text.bytes[0], " \n") ? "|2" : "|");
-  if (!text_ends_with(text, TEXT("\n"))) buffer_add_byte(emitter->out, '-');
-  if (text_ends_with(text, TEXT("\n\n")) || text.length == 1) buffer_add_byte(emitter->out, '+');
+  bool starts_blank = text.bytes[0] == ' ' || is_break(utf8_next(text, &(size_t){0}));
+  buffer_add_string(emitter->out, starts_blank ? "|2" : "|");
+  Text body = without_final_break(text);
+  if (body.length == text.length) {
+    buffer_add_byte(emitter->out, '-');
+  } else if (!body.length || without_final_break(body).length < body.length) {
+    buffer_add_byte(emitter->out, '+');
+  }
   break_line(emitter);
-  if (text.bytes[0] != '\n') emit_line(emitter, scalar->indent);
   for (size_t at = 0; at < text.length;)
-    write_character(scalar, &at);
+    write_run(scalar, &at, true);
 }
 
 void emit_string(Emitter *emitter, Text text, size_t indent, bool is_key) {
