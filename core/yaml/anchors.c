@@ -63,7 +63,11 @@ static Node *merged_value(const Writer *writer, const Entry *entry) {
 /* Hidden text may set a key only if the entry that really has it is still to come. */
 static bool comes_later(const Walk *walk, const Node *key) {
   size_t position = map_position(walk->node, key->string);
-  return position != TEXT_NOT_FOUND && position >= walk->position;
+  if (position == TEXT_NOT_FOUND || position < walk->position) return false;
+  // Given both 80 and "80", Kubernetes keeps either one, whatever their order.
+  const Entry *entry = tree_entry(walk->node, position);
+  return (entry->slot && entry->slot->layout == walk->layout) ||
+         (entry->key->style == STYLE_TYPED_KEY) == (key->style == STYLE_TYPED_KEY);
 }
 
 static bool revive(const Writer *writer, Walk *walk, Entry *hidden) {

@@ -224,7 +224,9 @@ Node *resolve_key(Heap *heap, Node *scalar) {
   } else {
     buffer_add_string(&out, scalar->boolean ? "true" : "false");
   }
-  return string_new(heap, scalar->origin, buffer_text(&out));
+  Node *key = string_new(heap, scalar->origin, buffer_text(&out));
+  if (scalar->style == STYLE_PLAIN && !scalar->tagged) key->style = STYLE_TYPED_KEY;
+  return key;
 }
 
 /* Hexadecimal, octal and binary integers of any length, and base 60: 1:30. */

@@ -30,7 +30,7 @@ static bool has_line_break(Origin span) {
 
 static bool keeps_spelling(const Writer *writer, const Node *scalar, const Place *place) {
   if (place->original) return true;
-  if (scalar->style == STYLE_NONE || scalar->tagged) return false;
+  if (scalar->style == STYLE_NONE || scalar->style == STYLE_TYPED_KEY || scalar->tagged) return false;
   if (!can_reuse(writer, scalar->origin.source)) return false;
   if (is_block_style(scalar->style)) return !place->in_flow && !measure(scalar, 0).has_digit;
   if (has_line_break(scalar->origin)) return false;
@@ -193,8 +193,12 @@ bool write_key(Writer *writer, const Node *key, Text anchor, bool in_flow) {
   size_t start = writer->out.length;
   write_text(writer, anchor);
   write_spaces(writer, anchor.length > 0);
-  // Told that this is a flow, no key is spelt as a block scalar.
-  write_inline_scalar(writer, key, &(Place){.in_flow = in_flow || is_block_style(key->style)});
+  if (key->style == STYLE_TYPED_KEY && !writer->json) {
+    write_text(writer, origin_text(key->origin));
+  } else {
+    // Told that this is a flow, no key is spelt as a block scalar.
+    write_inline_scalar(writer, key, &(Place){.in_flow = in_flow || is_block_style(key->style)});
+  }
   size_t length = writer->out.length - start;
   if (length <= LONGEST_SIMPLE_KEY || writer->json) return false;
 

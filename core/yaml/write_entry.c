@@ -124,11 +124,15 @@ static void write_indicator(Writer *writer, const Entry *entry, const Place *pla
   write_text(writer, TEXT(":"));
 }
 
+static bool is_string_key(const Node *key) {
+  return key->style != STYLE_NONE && key->style != STYLE_TYPED_KEY;
+}
+
 Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
   const Slot *slot = place->slot;
   Anchor key_anchor = anchor_open(writer, slot, slot ? slot->key_anchor : NO_OFFSET);
   // An alias of a key such as `on` is a boolean, which the key's node does not show.
-  anchor_close(writer, key_anchor, entry->key && entry->key->style ? entry->key : NULL);
+  anchor_close(writer, key_anchor, entry->key && is_string_key(entry->key) ? entry->key : NULL);
   bool has_key = slot && key_is_intact(writer, entry, slot, key_anchor);
 
   Opening opening = {.anchor = anchor_open(writer, slot, slot ? slot->anchor : NO_OFFSET)};

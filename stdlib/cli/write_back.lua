@@ -67,7 +67,7 @@ end
 
 ---@param docs any
 local function check_documents(docs)
-  check.argument("-w", "docs", docs, "list")
+  check.argument("-w", "docs", docs, "table")
   local expected = 1
   for position, doc in pairs(docs) do
     if position ~= expected then
