@@ -28,7 +28,7 @@ typedef enum Style {
   STYLE_FLOW,
   STYLE_BLOCK,
   STYLE_TYPED_KEY, /* such as `on` or `010`, which spell this string only as a key */
-  STYLE_ALIAS, /* only in a Slot: the node itself is a copy of what the alias named */
+  STYLE_ALIAS,     /* only in a Slot: the node itself is a copy of what the alias named */
 } Style;
 
 typedef struct Layout Layout;

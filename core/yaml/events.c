@@ -14,24 +14,35 @@ static void release(void *resource) {
   yaml_parser_delete(&events->parser);
 }
 
+static bool follows_marker(Text text, size_t line) {
+  if (text.bytes[line - 1] != '\n') return false;
+  size_t previous = line_start(text, line - (line > 1 && text.bytes[line - 2] == '\r' ? 2 : 1));
+  size_t rest = previous + 3;
+  return text_starts_with(text_from(text, previous), TEXT("---")) &&
+         (is_blank(text.bytes[rest]) || is_line_end(text, rest)) && skip_trivia(text, rest) == line;
+}
+
 /* Kubernetes reads each document alone, so one may start with a byte order mark, as when files
- * were joined. libyaml would take it into the first key; blanks before the line break hide it. */
-static Text hide_inner_marks(Heap *heap, Text text) {
+ * were joined. libyaml would count it as indentation; blanks before the line break hide it. */
+static Text hide_inner_marks(Heap *heap, const Source *source) {
+  Text text = source->text;
   char *copy = NULL;
-  const Text mark = TEXT("\n" UTF8_BOM);
   // Searching for the mark's first byte alone is many times faster.
-  for (size_t at = 0; (at = text_find(text, text_slice(mark, 1, 2), at + 1)) != TEXT_NOT_FOUND;) {
-    if (!text_starts_with(text_from(text, at - 1), mark)) continue;
-    size_t previous = line_start(text, at - (at > 1 && text.bytes[at - 2] == '\r' ? 2 : 1));
-    if (!text_starts_with(text_from(text, previous), TEXT("---"))) continue;
+  for (size_t at = 0; (at = text_find(text, (Text){UTF8_BOM, 1}, at + 1)) != TEXT_NOT_FOUND;) {
+    if (skip_byte_order_mark(text, at) == at || !is_line_start(text, at)) continue;
+    if (!follows_marker(text, at))
+      fail_at(heap, origin_at(source, at, at),
+              "this line starts with an invisible byte order mark, as when files are joined; "
+              "remove it");
     if (!copy) copy = (char *)text_copy(heap, text).bytes;
-    memmove(copy + at - 1, "   \n", mark.length);
+    memset(copy + at - 1, ' ', 3);
+    copy[at + 2] = '\n';
   }
   return copy ? (Text){copy, text.length} : text;
 }
 
 void events_open(Heap *heap, Events *events, const Source *source) {
-  *events = (Events){.heap = heap, .source = source, .text = hide_inner_marks(heap, source->text)};
+  *events = (Events){.heap = heap, .source = source, .text = hide_inner_marks(heap, source)};
   events->start = events->document = events->offset = skip_byte_order_mark(events->text, 0);
   if (!yaml_parser_initialize(&events->parser)) fail_out_of_memory(heap);
   defer(heap, &events->cleanup, release, events);

@@ -30,7 +30,8 @@ static bool has_line_break(Origin span) {
 
 static bool keeps_spelling(const Writer *writer, const Node *scalar, const Place *place) {
   if (place->original) return true;
-  if (scalar->style == STYLE_NONE || scalar->style == STYLE_TYPED_KEY || scalar->tagged) return false;
+  if (scalar->style == STYLE_NONE || scalar->style == STYLE_TYPED_KEY || scalar->tagged)
+    return false;
   if (!can_reuse(writer, scalar->origin.source)) return false;
   if (is_block_style(scalar->style)) return !place->in_flow && !measure(scalar, 0).has_digit;
   if (has_line_break(scalar->origin)) return false;

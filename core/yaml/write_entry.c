@@ -83,7 +83,9 @@ static bool separator_is_intact(const Writer *writer, const Place *place, const 
   if (slot->style != STYLE_ALIAS && slot->anchor != NO_OFFSET && !opening->anchor.text.length)
     return false;
   // A key that is a block scalar, with no colon after it, would take in the lines that follow.
-  if (slot->body == slot->key_end && is_line_start(slot_text(slot), slot->body)) return false;
+  if (slot->explicit_key && slot->body == slot->key_end &&
+      is_line_start(slot_text(slot), slot->body))
+    return false;
   if (place->original) return opening->form != FORM_BLOCK || slot->layout->source == writer->home;
   return opening->form == FORM_INLINE && slot->tag == NO_OFFSET &&
          slot->value_start < slot->value_end;

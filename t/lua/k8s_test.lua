@@ -11,12 +11,21 @@ local function each_at(docs, path)
 end
 
 test("selectors", function()
-  test.equal(each_at(k8s.find(shop(), { name = "w?b", apiVersion = "v1" }), "kind"), "Service ServiceAccount")
+  test.equal(
+    each_at(k8s.find(shop(), { name = "w?b", apiVersion = "v1" }), "kind"),
+    "Service ServiceAccount"
+  )
   test.equal(k8s.one(shop(), { labels = { tier = "front" } }).kind, "Deployment")
   test.equal(#k8s.find(shop(), { namespace = "none" }), 0)
-  test.fails(function() k8s.one(shop(), { name = "web" }) end, "4 resources match", "shop.yaml:19")
-  test.fails(function() k8s.one(shop(), { kind = "Secret", name = "kyes" }) end, "did you mean 'keys'")
-  test.fails(function() k8s.find(shop(), { knid = "Secret" }) end, "did you mean 'kind'")
+  test.fails(function()
+    k8s.one(shop(), { name = "web" })
+  end, "4 resources match", "shop.yaml:19")
+  test.fails(function()
+    k8s.one(shop(), { kind = "Secret", name = "kyes" })
+  end, "did you mean 'keys'")
+  test.fails(function()
+    k8s.find(shop(), { knid = "Secret" })
+  end, "did you mean 'kind'")
 end)
 
 test("filter, reject and add change the list itself", function()
@@ -25,7 +34,9 @@ test("filter, reject and add change the list itself", function()
   k8s.reject(docs, { kind = "Service" })
   k8s.add(docs, { kind = "Extra" })
   test.equal(each_at(docs, "kind"), "Deployment ServiceAccount ClusterRoleBinding Extra")
-  test.fails(function() k8s.reject(docs, { kind = "Service" }) end, "no resource matches")
+  test.fails(function()
+    k8s.reject(docs, { kind = "Service" })
+  end, "no resource matches")
   test.equal(#k8s.reject(docs, { kind = "Service" }, { optional = true }), 4)
 end)
 
@@ -45,18 +56,27 @@ end)
 test("prefix and suffix follow the references to what they rename", function()
   local docs = pipeline(shop()):prefix("a-"):suffix("-z"):docs()
   local spec = docs[1].spec.template.spec
-  test.equal(each_at(docs, "metadata.name"), "a-web-z a-web-z a-settings-z a-keys-z a-web-z a-web-z a-eu-z regions.example.com")
+  test.equal(
+    each_at(docs, "metadata.name"),
+    "a-web-z a-web-z a-settings-z a-keys-z a-web-z a-web-z a-eu-z regions.example.com"
+  )
   test.equal(spec.serviceAccountName, "a-web-z")
   test.equal(spec.volumes[1].projected.sources[1].configMap.name, "a-settings-z")
   test.equal(spec.initContainers[1].envFrom[1].secretRef.name, "a-keys-z")
   test.equal(spec.containers[1].env[1].valueFrom.configMapKeyRef.name, "outside")
-  test.equal(each_at(docs[6].subjects, "name") .. " " .. docs[6].roleRef.name, "a-web-z other web view")
+  test.equal(
+    each_at(docs[6].subjects, "name") .. " " .. docs[6].roleRef.name,
+    "a-web-z other web view"
+  )
 end)
 
 test("a reference stays within its namespace", function()
   local docs = shop()
   docs[1].metadata.namespace, docs[3].metadata.namespace = "one", "two"
-  test.equal(k8s.prefix(docs, "a-")[1].spec.template.spec.volumes[1].projected.sources[1].configMap.name, "settings")
+  test.equal(
+    k8s.prefix(docs, "a-")[1].spec.template.spec.volumes[1].projected.sources[1].configMap.name,
+    "settings"
+  )
 end)
 
 test("labels reach templates and selectors only when asked", function()
@@ -64,7 +84,11 @@ test("labels reach templates and selectors only when asked", function()
     local docs = k8s.labels(shop(), { env = 1, tier = null }, options)
     test.equal(docs[1].metadata.labels, { env = "1" })
     local spec = docs[1].spec
-    return { spec.template.metadata.labels.env or "-", spec.selector.matchLabels.env or "-", docs[2].spec.selector.env or "-" }
+    return {
+      spec.template.metadata.labels.env or "-",
+      spec.selector.matchLabels.env or "-",
+      docs[2].spec.selector.env or "-",
+    }
   end
   test.equal(reached(), { "-", "-", "-" })
   test.equal(reached { templates = true }, { "1", "-", "-" })
@@ -74,15 +98,27 @@ end)
 
 test("a plain table's shared parts are not edited twice, and its holder sees the edit", function()
   local labels = { app = "web" }
-  local service = { apiVersion = "v1", kind = "Service", metadata = { labels = labels }, spec = { selector = labels } }
+  local service = {
+    apiVersion = "v1",
+    kind = "Service",
+    metadata = { labels = labels },
+    spec = { selector = labels },
+  }
   k8s.labels({ service }, { env = "dev" })
-  test.equal({ service.metadata.labels, service.spec.selector }, { { app = "web", env = "dev" }, { app = "web" } })
+  test.equal(
+    { service.metadata.labels, service.spec.selector },
+    { { app = "web", env = "dev" }, { app = "web" } }
+  )
 end)
 
 test("replicas scales workloads alone", function()
   test.equal(each_at(k8s.replicas(shop(), { name = "web" }, 3), "spec.replicas"), "3 - - - - - - -")
-  test.fails(function() k8s.replicas(shop(), { kind = "Service" }, 3) end, "shop.yaml:19", "has replicas")
-  test.fails(function() k8s.replicas(shop(), {}, "3") end, "must be an integer")
+  test.fails(function()
+    k8s.replicas(shop(), { kind = "Service" }, 3)
+  end, "shop.yaml:19", "has replicas")
+  test.fails(function()
+    k8s.replicas(shop(), {}, "3")
+  end, "must be an integer")
 end)
 
 test("images", function()
@@ -90,8 +126,13 @@ test("images", function()
     ["example.com:5000/tools"] = { tag = 2 },
     ["example.com/web"] = { name = "example.org/web" },
   })[1].spec.template.spec
-  test.equal({ spec.initContainers[1].image, spec.containers[1].image }, { "example.com:5000/tools:2", "example.org/web:1.4.0" })
-  test.fails(function() k8s.images(shop(), { ["example.com/wbe"] = { tag = "2" } }) end, "did you mean 'example.com/web'")
+  test.equal(
+    { spec.initContainers[1].image, spec.containers[1].image },
+    { "example.com:5000/tools:2", "example.org/web:1.4.0" }
+  )
+  test.fails(function()
+    k8s.images(shop(), { ["example.com/wbe"] = { tag = "2" } })
+  end, "did you mean 'example.com/web'")
 end)
 
 test("checksum changes with the content that a pod reads, and with nothing else", function()
@@ -101,22 +142,35 @@ test("checksum changes with the content that a pod reads, and with nothing else"
     return k8s.checksum(docs)[1].spec.template.metadata.annotations["gitops-lua/config-checksum"]
   end
   local usual = checksum(k8s.checksum)
-  assert(usual ~= checksum(function(docs) docs[3].data.a = "2" end))
-  assert(usual ~= checksum(function(docs) docs[4].stringData.k = "w" end))
-  assert(usual == checksum(function(docs) k8s.labels(docs, { a = "b" }) end))
+  assert(usual ~= checksum(function(docs)
+    docs[3].data.a = "2"
+  end))
+  assert(usual ~= checksum(function(docs)
+    docs[4].stringData.k = "w"
+  end))
+  assert(usual == checksum(function(docs)
+    k8s.labels(docs, { a = "b" })
+  end))
 end)
 
 test("sort goes by wave, then by kind", function()
   local docs = shop()
   docs[3].metadata.annotations = { ["argocd.argoproj.io/sync-wave"] = "1" }
-  test.equal(each_at(k8s.sort(docs), "kind"), "CustomResourceDefinition ServiceAccount Secret ClusterRoleBinding Service Deployment Region ConfigMap")
+  test.equal(
+    each_at(k8s.sort(docs), "kind"),
+    "CustomResourceDefinition ServiceAccount Secret ClusterRoleBinding Service Deployment Region ConfigMap"
+  )
 end)
 
 test("override merges in place, and can delete", function()
   local docs = shop()
   local held = docs[3].data
   k8s.override(docs, {
-    { kind = "ConfigMap", metadata = { name = "settings", namespace = "shop" }, data = { b = "2" } },
+    {
+      kind = "ConfigMap",
+      metadata = { name = "settings", namespace = "shop" },
+      data = { b = "2" },
+    },
     { apiVersion = "v1", kind = "Secret", metadata = { name = "keys" }, ["$patch"] = "delete" },
   })
   test.equal({ held, #docs }, { { a = "1", b = "2" }, 7 })
@@ -124,17 +178,29 @@ end)
 
 test("an override must name one resource", function()
   local docs = k8s.add(k8s.namespace(shop(), "one"), k8s.namespace(shop(), "two"))
-  test.fails(function() k8s.override(docs, { kind = "Service", metadata = { name = "web" } }) end, "state its namespace")
-  test.fails(function() k8s.override(docs, { kind = "Service", metadata = { name = "web", namespace = "tow" } }) end, "'two'")
-  test.fails(function() k8s.override(docs, { data = {} }) end, "kind and metadata.name")
+  test.fails(function()
+    k8s.override(docs, { kind = "Service", metadata = { name = "web" } })
+  end, "state its namespace")
+  test.fails(function()
+    k8s.override(docs, { kind = "Service", metadata = { name = "web", namespace = "tow" } })
+  end, "'two'")
+  test.fails(function()
+    k8s.override(docs, { data = {} })
+  end, "kind and metadata.name")
 end)
 
 test("patch takes a merge or a list of operations", function()
   local docs = pipeline(shop())
-    :patch({ apiVersion = "v1" }, { apiVersion = "v1", kind = "Any", metadata = { name = "any", labels = { a = "b" } } })
+    :patch(
+      { apiVersion = "v1" },
+      { apiVersion = "v1", kind = "Any", metadata = { name = "any", labels = { a = "b" } } }
+    )
     :patch({ kind = "Service" }, { { op = "add", path = "/spec/type", value = "NodePort" } })
     :docs()
-  test.equal({ docs[2].kind, docs[2].metadata, docs[2].spec.type }, { "Service", { name = "web", labels = { a = "b" } }, "NodePort" })
+  test.equal(
+    { docs[2].kind, docs[2].metadata, docs[2].spec.type },
+    { "Service", { name = "web", labels = { a = "b" } }, "NodePort" }
+  )
 end)
 
 test("each may return a replacement", function()
@@ -151,16 +217,43 @@ test("stages", function()
   local docs = shop()
   pipeline(docs):last()
   test.equal(each_at(docs, "kind"), "CustomResourceDefinition")
-  test.fails(function() pipeline(docs):namespce "x" end, "did you mean 'namespace'")
-  test.fails(function() pipeline(docs).sort() end, "with a colon")
-  test.fails(function() pipeline.stage("sort", print) end, "already")
+  test.fails(function()
+    pipeline(docs):namespce "x"
+  end, "did you mean 'namespace'")
+  test.fails(function()
+    pipeline(docs).sort()
+  end, "with a colon")
+  test.fails(function()
+    pipeline.stage("sort", print)
+  end, "already")
 end)
 
 test("config_map and secret", function()
-  local map = k8s.config_map { name = "c", literals = { port = 80 }, files = { env = "k8s/settings.env" }, env_files = { "k8s/settings.env" } }
-  test.equal(map.data, { port = "80", env = fs.read "k8s/settings.env", MODE = "fast", QUOTED = '"a=b"' })
-  test.equal(k8s.config_map({ name = "c", literals = { raw = "\xFF" } }).binaryData, { raw = "/w==" })
-  test.equal(k8s.secret { name = "s", literals = { k = "v" } }, { apiVersion = "v1", kind = "Secret", metadata = { name = "s" }, type = "Opaque", data = { k = "dg==" } })
-  test.fails(function() k8s.config_map { name = "c", literals = { MODE = "x" }, env_files = { "k8s/settings.env" } } end, "twice")
-  test.fails(function() k8s.config_map { name = "c", env_files = { "k8s/shop.yaml" } } end, "shop.yaml:1:", "KEY=value")
+  local map = k8s.config_map {
+    name = "c",
+    literals = { port = 80 },
+    files = { env = "k8s/settings.env" },
+    env_files = { "k8s/settings.env" },
+  }
+  test.equal(
+    map.data,
+    { port = "80", env = fs.read "k8s/settings.env", MODE = "fast", QUOTED = '"a=b"' }
+  )
+  test.equal(
+    k8s.config_map({ name = "c", literals = { raw = "\xFF" } }).binaryData,
+    { raw = "/w==" }
+  )
+  test.equal(k8s.secret { name = "s", literals = { k = "v" } }, {
+    apiVersion = "v1",
+    kind = "Secret",
+    metadata = { name = "s" },
+    type = "Opaque",
+    data = { k = "dg==" },
+  })
+  test.fails(function()
+    k8s.config_map { name = "c", literals = { MODE = "x" }, env_files = { "k8s/settings.env" } }
+  end, "twice")
+  test.fails(function()
+    k8s.config_map { name = "c", env_files = { "k8s/shop.yaml" } }
+  end, "shop.yaml:1:", "KEY=value")
 end)

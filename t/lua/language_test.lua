@@ -10,7 +10,9 @@ test("pairs and next go in sorted order", function()
   end
   test.equal(by_pairs, { false, true, 1.5, 2, 10, "B", "a", "b" })
   test.equal(by_next, by_pairs)
-  test.fails(function() pairs { [{}] = 1 } end, "differ from run to run")
+  test.fails(function()
+    pairs { [{}] = 1 }
+  end, "differ from run to run")
 end)
 
 test("walks of one table with next can nest", function()
@@ -28,7 +30,9 @@ test("table.sort is stable", function()
   for id = 1, 2000 do
     items[id] = { id = id, group = id * 7 % 3 }
   end
-  table.sort(items, function(a, b) return a.group < b.group end)
+  table.sort(items, function(a, b)
+    return a.group < b.group
+  end)
   for position = 2, #items do
     local a, b = items[position - 1], items[position]
     assert(a.group < b.group or a.group == b.group and a.id < b.id)
@@ -36,26 +40,47 @@ test("table.sort is stable", function()
 end)
 
 test("no address is printed", function()
-  test.equal({ tostring {}, tostring(print), ("%5d%% %s"):format(1, {}) }, { "table", "function", "    1% table" })
-  test.fails(function() return ("%p"):format {} end, "%p")
-  test.fails(function() math.randomseed() end, "seed")
+  test.equal(
+    { tostring {}, tostring(print), ("%5d%% %s"):format(1, {}) },
+    { "table", "function", "    1% table" }
+  )
+  test.fails(function()
+    return ("%p"):format {}
+  end, "%p")
+  test.fails(function()
+    math.randomseed()
+  end, "seed")
 end)
 
 test("an undefined global is an error, with the near miss", function()
-  test.fails(function() return _G.yamll end, "'yamll'", "did you mean 'yaml'")
+  test.fails(function()
+    return _G.yamll
+  end, "'yamll'", "did you mean 'yaml'")
   load "assigned_nil = nil"()
   assert(load "return assigned_nil"() == nil)
 end)
 
 test("the ways out of the sandbox are closed", function()
   for _, name in ipairs { "debug", "package", "dofile", "loadfile", "collectgarbage" } do
-    test.fails(function() return _G[name] end, "not available")
+    test.fails(function()
+      return _G[name]
+    end, "not available")
   end
-  test.fails(function() return io.open end, "io.open is not available")
-  test.fails(function() return os.execute end, "os.execute is not available")
-  test.fails(function() return os.getenv "HOME" end, "--allow-env HOME")
-  test.fails(function() return require "host.files" end, "cannot read")
-  test.fails(function() setmetatable({}, { __gc = print }) end, "__gc")
+  test.fails(function()
+    return io.open
+  end, "io.open is not available")
+  test.fails(function()
+    return os.execute
+  end, "os.execute is not available")
+  test.fails(function()
+    return os.getenv "HOME"
+  end, "--allow-env HOME")
+  test.fails(function()
+    return require "host.files"
+  end, "cannot read")
+  test.fails(function()
+    setmetatable({}, { __gc = print })
+  end, "__gc")
   assert(string.dump == nil and getmetatable "" == false)
   assert(select(2, load("\27Lua", "chunk", "b")):find "binary chunk")
   assert(load "return _G"() == _G)

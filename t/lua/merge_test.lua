@@ -9,7 +9,10 @@ end
 test("deep: nulls", function()
   local base, overlay = { a = 1, b = null }, { a = null, c = { d = null } }
   test.equal(merge.deep(base, overlay), { b = null, c = {} })
-  test.equal(merge.deep(base, overlay, { nulls = "keep" }), { a = null, b = null, c = { d = null } })
+  test.equal(
+    merge.deep(base, overlay, { nulls = "keep" }),
+    { a = null, b = null, c = { d = null } }
+  )
   test.equal(merge.deep(base, yaml.parse "# empty"), base)
 end)
 
@@ -19,20 +22,31 @@ test("deep: lists", function()
   test.equal(merge.deep(base, overlay, { lists = "append" }).l, { 1, { a = 2 }, { a = 2 }, 3, 3 })
   test.equal(merge.deep(base, overlay, { lists = "union" }).l, { 1, { a = 2 }, 3 })
   test.equal(json.dump(merge.deep(base, { l = {} })), '{"l":[]}')
-  test.fails(function() merge.deep(base, overlay, { lists = "apend" }) end, "did you mean 'append'")
+  test.fails(function()
+    merge.deep(base, overlay, { lists = "apend" })
+  end, "did you mean 'append'")
 end)
 
 test("deep: keys, also for lists inside lists", function()
-  local base = { groups = { { name = "g", rules = { { alert = "a", wait = 1 }, { alert = "b" } } } } }
-  local overlay = { groups = { { name = "g", rules = { { alert = "c" }, { alert = "a", wait = 2 } } } } }
-  local merged = merge.deep(base, overlay, { keys = { groups = "name", ["groups[*].rules"] = "alert" } })
-  test.equal(merged.groups[1].rules, { { alert = "a", wait = 2 }, { alert = "b" }, { alert = "c" } })
+  local base =
+    { groups = { { name = "g", rules = { { alert = "a", wait = 1 }, { alert = "b" } } } } }
+  local overlay =
+    { groups = { { name = "g", rules = { { alert = "c" }, { alert = "a", wait = 2 } } } } }
+  local merged =
+    merge.deep(base, overlay, { keys = { groups = "name", ["groups[*].rules"] = "alert" } })
+  test.equal(
+    merged.groups[1].rules,
+    { { alert = "a", wait = 2 }, { alert = "b" }, { alert = "c" } }
+  )
 end)
 
 test("a merge keeps the text of the base, and the comments of new entries", function()
   local base = yaml.parse "a:\n  # kept\n  b: 'x' # too\n\nc: [1]\n"
   local overlay = yaml.parse "a:\n    b: z\n    # new\n    d: 0644\nc:\n- 1\n"
-  test.equal(yaml.dump(merge.deep(base, overlay)), "a:\n  # kept\n  b: z # too\n  # new\n  d: 0644\n\nc: [1]\n")
+  test.equal(
+    yaml.dump(merge.deep(base, overlay)),
+    "a:\n  # kept\n  b: z # too\n  # new\n  d: 0644\n\nc: [1]\n"
+  )
 end)
 
 test("keys: an earlier way must not be contradicted", function()
@@ -44,7 +58,9 @@ test("keys: an earlier way must not be contradicted", function()
   test.equal(sources({ repoURL = "r", ref = "b" })[2], { repoURL = "r", path = "p", ref = "b" })
   test.equal(#sources { repoURL = "r", path = "q" }, 3)
   test.equal(sources { ref = "a", ["$patch"] = "delete" }, { { repoURL = "r", path = "p" } })
-  test.fails(function() sources { repoURL = "r" } end, "matches 2 items")
+  test.fails(function()
+    sources { repoURL = "r" }
+  end, "matches 2 items")
 end)
 
 test("a custom resource merges by its CRD's list types", function()
@@ -68,10 +84,14 @@ records: [{ host: h, type: A }, { host: h, type: MX }]
 tags: [p]
 plain: [p]
 ]]
-  local patch = yaml.parse "{ metadata: { finalizers: [b] }, records: [{ host: h, type: MX, ttl: 1 }], tags: [q], plain: [q] }"
+  local patch =
+    yaml.parse "{ metadata: { finalizers: [b] }, records: [{ host: h, type: MX, ttl: 1 }], tags: [q], plain: [q] }"
   local merged = merge.strategic(base, patch, { crd = crd })
   test.equal(merged.records, { { host = "h", type = "A" }, { host = "h", type = "MX", ttl = 1 } })
-  test.equal({ merged.tags, merged.plain, merged.metadata.finalizers }, { { "p", "q" }, { "q" }, { "b", "a" } })
+  test.equal(
+    { merged.tags, merged.plain, merged.metadata.finalizers },
+    { { "p", "q" }, { "q" }, { "b", "a" } }
+  )
 end)
 
 test("strategic: no null or directive is left, and no content lost", function()

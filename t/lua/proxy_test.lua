@@ -41,7 +41,12 @@ test("a write to an empty table that was copied in is an error", function()
 end)
 
 test("a loop may delete as it goes", function()
-  for _, iterate in ipairs { pairs, function(map) return next, map end } do
+  for _, iterate in ipairs {
+    pairs,
+    function(map)
+      return next, map
+    end,
+  } do
     local doc, visited = yaml.parse "{ a: 1, b: 2, c: 3, d: 4 }", 0
     for key in iterate(doc) do
       doc[key], visited = nil, visited + 1
@@ -55,9 +60,15 @@ test("lists have no holes", function()
   list[3] = nil
   list[3] = "z"
   test.equal(list, { "a", "b", "z" })
-  test.fails(function() list[1] = nil end, "table.remove")
-  test.fails(function() list[5] = "x" end, "next free position is 4")
-  test.fails(function() list.name = "x" end, "on a list")
+  test.fails(function()
+    list[1] = nil
+  end, "table.remove")
+  test.fails(function()
+    list[5] = "x"
+  end, "next free position is 4")
+  test.fails(function()
+    list.name = "x"
+  end, "on a list")
 end)
 
 test("an empty table is decided by its first write, or by the schema", function()
@@ -66,18 +77,33 @@ test("an empty table is decided by its first write, or by the schema", function(
   doc.labels.a = "b"
   test.equal(json.dump(doc), '{"args":["x"],"labels":{"a":"b"},"none":{}}')
   local pod = { apiVersion = "v1", kind = "Pod", spec = { containers = {}, nodeSelector = {} } }
-  test.equal(json.dump(pod), '{"apiVersion":"v1","kind":"Pod","spec":{"containers":[],"nodeSelector":{}}}')
+  test.equal(
+    json.dump(pod),
+    '{"apiVersion":"v1","kind":"Pod","spec":{"containers":[],"nodeSelector":{}}}'
+  )
 end)
 
 test("what is not data is refused, with its path", function()
   local cycle = {}
   cycle.me = cycle
-  test.fails(function() tree.copy(cycle) end, "contains itself")
-  test.fails(function() tree.copy { a = { 1, nil, 3 } } end, "at a:", "holes")
-  test.fails(function() tree.copy { 1, name = 2 } end, "named keys")
-  test.fails(function() tree.copy { a = { print } } end, "at a[1]:", "function")
-  test.fails(function() tree.copy { a = 0 / 0 } end, "NaN")
-  test.fails(function() tree.copy { [2] = 1, ["2"] = 2 } end, "both a string and an integer")
+  test.fails(function()
+    tree.copy(cycle)
+  end, "contains itself")
+  test.fails(function()
+    tree.copy { a = { 1, nil, 3 } }
+  end, "at a:", "holes")
+  test.fails(function()
+    tree.copy { 1, name = 2 }
+  end, "named keys")
+  test.fails(function()
+    tree.copy { a = { print } }
+  end, "at a[1]:", "function")
+  test.fails(function()
+    tree.copy { a = 0 / 0 }
+  end, "NaN")
+  test.fails(function()
+    tree.copy { [2] = 1, ["2"] = 2 }
+  end, "both a string and an integer")
 end)
 
 test("indexing null says what to do", function()
@@ -88,8 +114,12 @@ end)
 
 test("raw access refuses trees", function()
   local doc = yaml.parse "a: 1"
-  test.fails(function() rawget(doc, "a") end, "table expected")
-  test.fails(function() setmetatable(doc, {}) end, "table expected")
+  test.fails(function()
+    rawget(doc, "a")
+  end, "table expected")
+  test.fails(function()
+    setmetatable(doc, {})
+  end, "table expected")
   assert(getmetatable(doc) == false)
 end)
 
@@ -102,8 +132,12 @@ test("table functions keep held items live", function()
   third.seen = true
   test.equal(list, { { id = 2 }, { id = 3 }, { id = 3, seen = true } })
   assert(table.remove(tree.list()) == nil)
-  test.fails(function() table.insert(list, 9, 1) end, "out of bounds")
-  test.fails(function() table.insert(third, 1) end, "needs a list")
+  test.fails(function()
+    table.insert(list, 9, 1)
+  end, "out of bounds")
+  test.fails(function()
+    table.insert(third, 1)
+  end, "needs a list")
 end)
 
 test("a list that changes during its sort is refused", function()

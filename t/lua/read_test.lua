@@ -1,7 +1,9 @@
 local function refuses(parse, text, ...)
   local parts = { ... }
   test("refuses " .. json.dump(text), function()
-    test.fails(function() parse(text) end, table.unpack(parts))
+    test.fails(function()
+      parse(text)
+    end, table.unpack(parts))
   end)
 end
 
@@ -16,19 +18,42 @@ refuses(yaml.parse, "a: &default 1\nb: *defualt\n", ":2:", "did you mean 'defaul
 refuses(yaml.parse, "a: 1\nb: \27\n", ":2:", "U+001B")
 refuses(yaml.parse, "a: 1\n---\nb: 2\n", ":3:", "yaml.parse_all")
 refuses(json.parse, '{\n  "a": 1,\n}', ":3:", "invalid JSON")
+refuses(yaml.parse_all, "a: 1\n\u{FEFF}---\nb: 2\n", ":2:", "byte order mark")
 refuses(json.parse, "", "empty")
-for _, text in ipairs { "{a: 1}", "[1,]", "[01]", "['a']", "[1] x", "1 2", "[NaN]", '"a\nb"', "[1e999]", "// c\n1", '{"a" 1}', "[", "]", '"', '{"a":}', "[1 2]", '{1:2}' } do
+for _, text in ipairs {
+  "{a: 1}",
+  "[1,]",
+  "[01]",
+  "['a']",
+  "[1] x",
+  "1 2",
+  "[NaN]",
+  '"a\nb"',
+  "[1e999]",
+  "// c\n1",
+  '{"a" 1}',
+  "[",
+  "]",
+  '"',
+  '{"a":}',
+  "[1 2]",
+  "{1:2}",
+} do
   refuses(json.parse, text, "invalid JSON")
 end
 
 test("text that is not UTF-8 names its line", function()
-  test.fails(function() yaml.parse "a: 1\n# caf\xE9\n" end, ":2:", "UTF-8")
+  test.fails(function()
+    yaml.parse "a: 1\n# caf\xE9\n"
+  end, ":2:", "UTF-8")
 end)
 
 test("nesting has a limit, in both syntaxes", function()
   for _, parse in ipairs { yaml.parse, json.parse } do
     assert(parse(("["):rep(1000) .. ("]"):rep(1000)))
-    test.fails(function() parse(("["):rep(1001) .. ("]"):rep(1001)) end, "nest deeper")
+    test.fails(function()
+      parse(("["):rep(1001) .. ("]"):rep(1001))
+    end, "nest deeper")
   end
 end)
 
@@ -40,8 +65,14 @@ test("JSON that is no YAML", function()
 end)
 
 test("JSON scalars and options", function()
-  test.equal({ json.parse " 1.5 ", json.parse '"a"', json.parse "null", json.parse "false" }, { 1.5, "a", null, false })
-  test.equal(json.dump(json.parse '{"b":[1],"a":"<\\n"}', { indent = 1, sort_keys = true }), '{\n "a": "<\\n",\n "b": [\n  1\n ]\n}')
+  test.equal(
+    { json.parse " 1.5 ", json.parse '"a"', json.parse "null", json.parse "false" },
+    { 1.5, "a", null, false }
+  )
+  test.equal(
+    json.dump(json.parse '{"b":[1],"a":"<\\n"}', { indent = 1, sort_keys = true }),
+    '{\n "a": "<\\n",\n "b": [\n  1\n ]\n}'
+  )
 end)
 
 test("empty documents are left out", function()

@@ -29,7 +29,10 @@ for form, convert in pairs { tree = tree.copy, ["plain table"] = as_plain } do
   test("get and select in a " .. form, function()
     test.equal(tree.get(pod(), 'metadata.annotations["a.b/c"]'), "dotted")
     test.equal(tree.get(pod(), "spec.containers[2].name"), "proxy")
-    test.equal(tree.get(pod(), "spec.containers[name=app].ports[containerPort=80]"), { containerPort = 80 })
+    test.equal(
+      tree.get(pod(), "spec.containers[name=app].ports[containerPort=80]"),
+      { containerPort = 80 }
+    )
     test.equal(tree.get(pod(), "metadata.labels", "null is absent"), "null is absent")
     test.equal(tree.get(pod(), "spec.containers[3].name", 7), 7)
     test.equal(tree.select(pod(), "spec.containers[*].name"), { "app", "proxy" })
@@ -58,11 +61,21 @@ for form, convert in pairs { tree = tree.copy, ["plain table"] = as_plain } do
 
   test("an edit that matches nothing in a " .. form, function()
     local doc = pod()
-    test.fails(function() tree.set(doc, "spec.containers[name=proxi].image", "x") end, "did you mean 'proxy'")
-    test.fails(function() tree.delete(doc, "spec.contaners") end, "did you mean 'containers'")
-    test.fails(function() tree.set(doc, "spec.containers[9].image", "x") end, "has 2 items")
-    test.fails(function() tree.set(doc, "spec.containers.image", "x") end, "is a list")
-    test.fails(function() tree.set(doc, "spec.containers[1].name.x", "x") end, "is a string")
+    test.fails(function()
+      tree.set(doc, "spec.containers[name=proxi].image", "x")
+    end, "did you mean 'proxy'")
+    test.fails(function()
+      tree.delete(doc, "spec.contaners")
+    end, "did you mean 'containers'")
+    test.fails(function()
+      tree.set(doc, "spec.containers[9].image", "x")
+    end, "has 2 items")
+    test.fails(function()
+      tree.set(doc, "spec.containers.image", "x")
+    end, "is a list")
+    test.fails(function()
+      tree.set(doc, "spec.containers[1].name.x", "x")
+    end, "is a string")
     tree.set(doc, "spec.volumes[name=v].x", 1, { optional = true })
     tree.delete(doc, "status", { optional = true })
     test.equal(doc, pod())
@@ -71,12 +84,24 @@ end
 
 test("a bad path or option says what is wrong", function()
   local doc = yaml.parse(POD)
-  test.fails(function() tree.get(doc, "spec.containers[0]") end, "count from 1")
-  test.fails(function() tree.get(doc, "spec.containers[1") end, "not closed")
-  test.fails(function() tree.get(doc, "a..b") end, "name is missing")
-  test.fails(function() tree.get(doc, "spec.containers[*]") end, "tree.select")
-  test.fails(function() tree.get(nil, "a") end, "tree.get", "not nil")
-  test.fails(function() tree.delete(doc, "a", { optinal = true }) end, "did you mean 'optional'")
+  test.fails(function()
+    tree.get(doc, "spec.containers[0]")
+  end, "count from 1")
+  test.fails(function()
+    tree.get(doc, "spec.containers[1")
+  end, "not closed")
+  test.fails(function()
+    tree.get(doc, "a..b")
+  end, "name is missing")
+  test.fails(function()
+    tree.get(doc, "spec.containers[*]")
+  end, "tree.select")
+  test.fails(function()
+    tree.get(nil, "a")
+  end, "tree.get", "not nil")
+  test.fails(function()
+    tree.delete(doc, "a", { optinal = true })
+  end, "did you mean 'optional'")
 end)
 
 test("diff lists paths that get can follow", function()
@@ -99,7 +124,10 @@ end)
 
 test("origins survive copies and merges", function()
   local merged = merge.deep(tree.copy(yaml.parse(POD)), { spec = { paused = true } })
-  test.equal(tree.origin(merged, "spec.containers[2].name"), { file = "(YAML text)", line = 9, column = 13 })
+  test.equal(
+    tree.origin(merged, "spec.containers[2].name"),
+    { file = "(YAML text)", line = 9, column = 13 }
+  )
   assert(tree.origin(merged, "spec.paused").file:find "tree_test.lua$")
   assert(tree.origin(merged, "spec.missing") == nil)
   test.equal(tree.origin(yaml.parse "é: [ü, x]", "é[2]").column, 8)
@@ -110,19 +138,30 @@ test("embedded JSON stays JSON, in its layout", function()
   tree.embedded(doc, "*", function(value)
     value.b = { "on" }
   end)
-  test.equal(doc, { pretty = '{\n\t"a": 1,\n\t"b": [\n\t\t"on"\n\t]\n}\n', tight = '{"a":1,"b":["on"]}' })
+  test.equal(
+    doc,
+    { pretty = '{\n\t"a": 1,\n\t"b": [\n\t\t"on"\n\t]\n}\n', tight = '{"a":1,"b":["on"]}' }
+  )
 end)
 
 test("embedded YAML keeps its ending, and may start empty", function()
   local doc = yaml.parse 'a: |-\n  # c\n  x: 1\nb: ""\nc: "x:   1"\n'
-  tree.embedded(doc, "a", function(value) value.y = 2 end)
-  tree.embedded(doc, "b", function() return { z = 3 } end)
+  tree.embedded(doc, "a", function(value)
+    value.y = 2
+  end)
+  tree.embedded(doc, "b", function()
+    return { z = 3 }
+  end)
   tree.embedded(doc, "c", function() end)
   test.equal(yaml.dump(doc), 'a: |-\n  # c\n  x: 1\n  "y": 2\nb: |\n  z: 3\nc: "x:   1"\n')
 end)
 
 test("a fault in embedded YAML names the line of the outer text", function()
   local doc = yaml.parse "data:\n  config: |\n    a: 1\n    b: c: d\n"
-  test.fails(function() tree.embedded(doc, "data.config", print) end, "(YAML text):4:")
-  test.fails(function() tree.embedded(doc, "data", print) end, "not a string")
+  test.fails(function()
+    tree.embedded(doc, "data.config", print)
+  end, "(YAML text):4:")
+  test.fails(function()
+    tree.embedded(doc, "data", print)
+  end, "not a string")
 end)
