@@ -5,7 +5,7 @@ read_globals = { "null" }
 -- What a recipe sees.
 local recipe = {
   read_globals = {
-    "docs", "emit", "fs", "json", "k8s", "merge", "params", "pipeline", "template", "text", "tree", "yaml",
+    "docs", "emit", "fs", "helm", "json", "k8s", "merge", "params", "pipeline", "template", "text", "tree", "yaml",
   },
 }
 

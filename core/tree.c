@@ -102,6 +102,7 @@ static Node *copy_at_depth(Heap *heap, const Node *node, int depth) {
   if (!is_collection(node)) return (Node *)node;
   check_depth(heap, node->origin, depth);
   Node *copy = collection_like(heap, node, node->count);
+  copy->go_nil = node->go_nil;
   for (size_t i = 0; i < node->count; i++) {
     Entry entry = *tree_entry(node, i);
     entry.value = copy_at_depth(heap, entry.value, depth + 1);

@@ -1,4 +1,6 @@
 /* Templates, their library, and what Helm and Argo CD need around them. */
+#include "lua/host_template.h"
+
 #include "core/path.h"
 #include "core/source_map.h"
 #include "core/yaml/yaml.h"
@@ -175,11 +177,27 @@ static int host_new_set(lua_State *L) {
   return 1;
 }
 
+static int host_parse(lua_State *L) {
+  Heap *heap = enter(L);
+  lua_settop(L, 3);
+  TemplateOptions options = to_template_options(L, 3);
+  const Source *source = source_new(heap, check_text(L, 2), check_text(L, 1));
+  push_handle(L, &SET_HANDLE, template_parse_file(engine_of(L), source, &options));
+  return 1;
+}
+
 static int host_add(lua_State *L) {
   Heap *heap = enter(L);
   Text name = check_text(L, 2);
   Text file = lua_isnoneornil(L, 4) ? name : check_text(L, 4);
   template_set_add(check_handle(L, 1, &SET_HANDLE), name, source_new(heap, file, check_text(L, 3)));
+  return 0;
+}
+
+static int host_link(lua_State *L) {
+  enter(L);
+  template_set_link(check_handle(L, 1, &SET_HANDLE), check_text(L, 2),
+                    check_handle(L, 3, &SET_HANDLE));
   return 0;
 }
 
@@ -191,9 +209,13 @@ static int host_run(lua_State *L) {
 
 /* Output */
 
+const Node *check_template_output(lua_State *L, int index) {
+  return check_handle(L, index, &OUTPUT_HANDLE);
+}
+
 static int host_read_yaml(lua_State *L) {
   Heap *heap = enter(L);
-  const Node *output = check_handle(L, 1, &OUTPUT_HANDLE);
+  const Node *output = check_template_output(L, 1);
   lua_Integer length = (lua_Integer)output->string.length;
   lua_Integer first = luaL_optinteger(L, 2, 1);
   lua_Integer last = luaL_optinteger(L, 3, length);
@@ -281,6 +303,8 @@ const luaL_Reg HOST_TEMPLATE[] = {
     {"substitute", host_substitute},
     {"new_set", host_new_set},
     {"add", host_add},
+    {"parse", host_parse},
+    {"link", host_link},
     {"run", host_run},
     {"read_yaml", host_read_yaml},
     {"printed_from", host_printed_from},

@@ -217,7 +217,8 @@ static int host_set_flag(lua_State *L) {
   Heap *heap = enter(L);
   Node *root = check_tree(L, 1);
   luaL_argcheck(L, is_map(root), 1, "map expected");
-  set_flag_apply(heap, root, check_text(L, 2), lua_toboolean(L, 3), to_origin(L, 4));
+  Origin origin = lua_isnoneornil(L, 4) ? recipe_origin(L) : to_origin(L, 4);
+  set_flag_apply(heap, root, check_text(L, 2), lua_toboolean(L, 3), origin);
   return 0;
 }
 

@@ -13,6 +13,7 @@ static const struct {
     // clang-format off
     {"host.encoding", HOST_ENCODING},
     {"host.files", HOST_FILES},
+    {"host.helm", HOST_HELM},
     {"host.merge", HOST_MERGE},
     {"host.process", HOST_PROCESS},
     {"host.report", HOST_REPORT},

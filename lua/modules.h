@@ -6,6 +6,7 @@
 
 extern const luaL_Reg HOST_ENCODING[];
 extern const luaL_Reg HOST_FILES[];
+extern const luaL_Reg HOST_HELM[];
 extern const luaL_Reg HOST_MERGE[];
 extern const luaL_Reg HOST_PROCESS[];
 extern const luaL_Reg HOST_REPORT[];

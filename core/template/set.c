@@ -90,7 +90,9 @@ void set_define(TemplateSet *set, Text name, Origin origin, Definition definitio
   Heap *heap = set->engine->heap;
   if (is_empty(&definition) && visible_definition(set, name)) return;
   Definition *earlier = own_definition(set, name);
-  if (earlier && earlier->source == definition.source && !is_empty(earlier))
+  bool is_rival =
+      earlier && earlier->source == definition.source && earlier->body != definition.body;
+  if (is_rival && !is_empty(earlier))
     fail_at(heap, origin, "multiple definition of template \"%.*s\"; rename one", TEXT_ARGS(name));
   if (earlier) {
     *earlier = definition;
@@ -117,4 +119,20 @@ const Definition *set_find(const TemplateSet *set, Text name) {
 
 void template_set_add(TemplateSet *set, Text name, const Source *source) {
   set_define(set, name, origin_at(source, 0, 0), parse_file(set, source));
+}
+
+TemplateSet *template_parse_file(TemplateEngine *engine, const Source *source,
+                                 const TemplateOptions *options) {
+  TemplateSet *file = template_set_new(engine, options);
+  file->lone = parse_file(file, source);
+  return file;
+}
+
+void template_set_link(TemplateSet *set, Text name, const TemplateSet *file) {
+  Origin start = origin_at(file->lone.source, 0, 0);
+  const Definition *definitions = buffer_items(&file->definitions);
+  set_keep(set, file);
+  for (size_t i = 0; file->names && i < file->names->count; i++)
+    set_define(set, tree_entry(file->names, i)->key->string, start, definitions[i]);
+  set_define(set, name, start, file->lone);
 }

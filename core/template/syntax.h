@@ -86,7 +86,7 @@ struct TemplateSet {
   TemplateEngine *engine;
   TemplateOptions options;
   const TemplateSet *outer; /* for the text of a `tpl`: where its other definitions come from */
-  Definition lone;          /* in a set from engine_parse: its one template */
+  Definition lone;          /* in a set of one file or string: what lies outside its definitions */
   bool may_change_data;
 
   Node *names;        /* a map from names to positions in `definitions`; NULL while empty */

@@ -116,6 +116,11 @@ TemplateSet *template_set_new(TemplateEngine *engine, const TemplateOptions *opt
  * replaces earlier definitions, unless it is empty. */
 void template_set_add(TemplateSet *set, Text name, const Source *source);
 
+/* The same in two steps, so that a file is parsed once for any number of sets and names. */
+TemplateSet *template_parse_file(TemplateEngine *engine, const Source *source,
+                                 const TemplateOptions *options);
+void template_set_link(TemplateSet *set, Text name, const TemplateSet *file);
+
 /* Runs the file or definition `name` on imported data, in which later runs see its changes. The
  * result is a string with a source map: see source_of_output. `host` may be NULL. */
 Node *template_set_run(const TemplateSet *set, Text name, Node *data, const HostCaller *host);

@@ -3,6 +3,7 @@
 
 emit = require("runtime.output").emit
 fs = require "fs"
+helm = require "helm"
 json = require "json"
 k8s = require "k8s"
 merge = require "merge"

@@ -50,6 +50,19 @@ function template.new_set(options) end
 ---@param file? string As messages and origins know it. The default is `name`.
 function template.add(set, name, text, file) end
 
+---Parses a file for `link`.
+---@param text string
+---@param file string As messages and origins know it.
+---@param options? template.RenderOptions Those of the sets that it will be linked into.
+---@return host.TemplateSet parsed
+function template.parse(text, file, options) end
+
+---The same as `add`, for a file that is parsed already.
+---@param set host.TemplateSet
+---@param name string
+---@param parsed host.TemplateSet
+function template.link(set, name, parsed) end
+
 ---@param set host.TemplateSet
 ---@param name string A file or a definition.
 ---@param data Tree From `import`. It keeps what the template does to it.

@@ -86,7 +86,7 @@ function tree.kind(value) end
 ---@param root Tree
 ---@param text string
 ---@param as_strings? boolean
----@param where? Where The origin that the values get.
+---@param where? Where The origin that the values get. The default is the recipe's line.
 function tree.set_flag(root, text, as_strings, where) end
 
 return tree

@@ -45,7 +45,8 @@ function files.locate(path)
 end
 
 ---@param path string
----@return "file"|"folder"|nil
+---@return "file"|"folder"|nil kind
+---@return boolean? is_regular False for what is on disk and is no plain file, such as a pipe.
 function files.kind(path)
   if has_pending then
     local real = host.resolve(path)
@@ -55,7 +56,7 @@ function files.kind(path)
       return "folder"
     end
   end
-  return (host.kind(path))
+  return host.kind(path)
 end
 
 ---@param folder string

@@ -29,6 +29,7 @@ local LUA_GLOBALS = {
 ---The modules that are globals. Each loads when it is first used.
 local MODULES = {
   fs = true,
+  helm = true,
   json = true,
   k8s = true,
   merge = true,

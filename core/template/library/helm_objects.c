@@ -58,7 +58,9 @@ static Node *method_get(Call *call) {
 
 static Node *method_lines(Call *call) {
   Text text = file_at(call)->string;
-  if (!text.length) return result_list(call, GO_STRINGS, 0);
+  if (!map_entry(call->receiver, text_at(call, 0))) return result_list(call, GO_STRINGS, 0);
+  if (!text.length)
+    call_fail(call, "the file is empty, which Helm refuses; test it with .Get first");
   text.length -= text_ends_with(text, TEXT("\n"));
   return result_split(call, text, TEXT("\n"), -1);
 }

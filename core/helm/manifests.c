@@ -1,0 +1,52 @@
+#include "core/helm/manifests.h"
+
+#include "core/source_map.h"
+#include "core/unicode.h"
+#include "core/yaml/yaml.h"
+
+/* Helm prints a line break after each part, which a block scalar at its end takes in. */
+static Node *read_part(Heap *heap, const Node *output, Text part) {
+  size_t start = (size_t)(part.bytes - output->string.bytes);
+  Source *source = source_of_output(heap, TEXT("template output"), output, start, start);
+  Buffer text = buffer_new(heap);
+  buffer_grow(&text, part.length + 1);
+  buffer_add(&text, part);
+  buffer_add_byte(&text, '\n');
+  source->text = buffer_text(&text);
+  const Node *stream = yaml_read(heap, source, (YamlOptions){0});
+  return stream->count ? tree_value(stream, 0) : null_new(heap, origin_at(source, 0, 0));
+}
+
+static bool ends_in_block_scalar(const Node *value) {
+  while (is_collection(value) && value->count)
+    value = tree_value(value, value->count - 1);
+  return value->style == STYLE_LITERAL || value->style == STYLE_FOLDED;
+}
+
+/* Only the last part of a file keeps the white space at its end. */
+static void add_part(Heap *heap, Manifests *manifests, const Node *output, Text part,
+                     bool is_last) {
+  Text trimmed = unicode_trim_space(part);
+  if (!trimmed.length) return;
+  Node *document = read_part(heap, output, trimmed);
+  Text untrimmed = text_from(part, (size_t)(trimmed.bytes - part.bytes));
+  if (is_last && untrimmed.length > trimmed.length && ends_in_block_scalar(document)) {
+    manifests->trimmed_last = document;
+    document = read_part(heap, output, untrimmed);
+  }
+  list_append(heap, manifests->documents, document);
+}
+
+/* A separator is three dashes at the start of a line, whatever follows them. */
+Manifests manifests_read(Heap *heap, const Node *output) {
+  const Text separator = TEXT("\n---");
+  Manifests manifests = {.documents = list_new(heap, output->origin)};
+  Text rest = text_from(output->string, text_span(output->string, " \t\n\v\f\r"));
+  if (text_starts_with(rest, TEXT("---"))) rest = text_from(rest, strlen("---"));
+  for (size_t end; (end = text_find(rest, separator, 0)) != TEXT_NOT_FOUND;) {
+    add_part(heap, &manifests, output, text_slice(rest, 0, end), false);
+    rest = text_from(rest, end + separator.length);
+  }
+  add_part(heap, &manifests, output, rest, true);
+  return manifests;
+}

@@ -1,0 +1,141 @@
+#include "core/helm/values.h"
+
+#include "core/buffer.h"
+
+/* Nulls inside lists stay. */
+static Node *copy_without_nulls(Heap *heap, const Node *value, int depth) {
+  if (!is_map(value)) return tree_copy(heap, value);
+  check_depth(heap, value->origin, depth);
+  Node *copy = collection_like(heap, value, value->count);
+  for (size_t i = 0; i < value->count; i++) {
+    Entry entry = *tree_entry(value, i);
+    if (is_absent(entry.value)) continue;
+    entry.value = copy_without_nulls(heap, entry.value, depth + 1);
+    tree_append(heap, copy, entry);
+  }
+  return copy;
+}
+
+static void fill(Heap *heap, Node *values, const Node *more, bool keeps_nulls, int depth) {
+  check_depth(heap, more->origin, depth);
+  for (size_t i = 0; i < more->count; i++) {
+    Entry entry = *tree_entry(more, i);
+    Node *present = map_get(values, entry.key->string);
+    if (!present) {
+      tree_append(heap, values, entry);
+    } else if (present->type == TYPE_NULL && !keeps_nulls) {
+      map_delete(values, entry.key->string);
+    } else if (is_map(present) && is_map(entry.value)) {
+      fill(heap, present, entry.value, keeps_nulls, depth + 1);
+    }
+  }
+}
+
+void values_fill(Heap *heap, Node *values, const Node *more) {
+  fill(heap, values, more, true, 1);
+}
+
+static Node *copy_default(Heap *heap, const Node *value, bool keeps_nulls) {
+  return keeps_nulls ? tree_copy(heap, value) : copy_without_nulls(heap, value, 1);
+}
+
+void values_add_defaults(Heap *heap, Node *values, const Node *defaults, const Node *subcharts,
+                         bool keeps_nulls) {
+  for (size_t i = 0; i < defaults->count; i++) {
+    Entry entry = *tree_entry(defaults, i);
+    Text key = entry.key->string;
+    Node *present = map_get(values, key);
+    if (!present && (keeps_nulls || !is_absent(entry.value))) {
+      entry.value = copy_default(heap, entry.value, keeps_nulls);
+      tree_append(heap, values, entry);
+    } else if (is_type(present, TYPE_NULL) && !keeps_nulls) {
+      map_delete(values, key);
+    } else if (is_map(present) && is_map(entry.value)) {
+      bool keeps = keeps_nulls || map_entry(subcharts, key);
+      fill(heap, present, copy_default(heap, entry.value, keeps), keeps, 1);
+    }
+  }
+}
+
+/* Globals */
+
+static Node *shallow_copy(Heap *heap, const Node *map) {
+  Node *copy = collection_like(heap, map, map->count);
+  for (size_t i = 0; i < map->count; i++)
+    tree_append(heap, copy, *tree_entry(map, i));
+  return copy;
+}
+
+/* Where only one side has a map, the subchart keeps what it has. */
+static void inherit_global(Heap *heap, Node *globals, Entry inherited) {
+  Entry *own = map_entry(globals, inherited.key->string);
+  if (own && is_map(own->value) != is_map(inherited.value)) return;
+  if (is_map(inherited.value)) {
+    inherited.value = shallow_copy(heap, inherited.value);
+    if (own) values_fill(heap, inherited.value, own->value);
+  }
+  if (own) {
+    own->value = inherited.value;
+  } else {
+    tree_append(heap, globals, inherited);
+  }
+}
+
+void values_inherit_globals(Heap *heap, Node *values, const Node *parent) {
+  Node *globals = map_field(values, "global");
+  const Node *inherited = map_field(parent, "global");
+  if ((globals && !is_map(globals)) || (inherited && !is_map(inherited))) return;
+  if (!globals) {
+    globals = map_new(heap, values->origin);
+    map_set(heap, values, TEXT("global"), globals);
+  }
+  for (size_t i = 0; inherited && i < inherited->count; i++)
+    inherit_global(heap, globals, *tree_entry(inherited, i));
+}
+
+/* Types */
+
+/* Whether a number is an integer depends only on how it was supplied. */
+static const char *phrase_of(const Node *value) {
+  return is_number(value) ? "a number" : type_phrase(value);
+}
+
+static bool types_agree(const Node *supplied, const Node *usual) {
+  if (is_absent(supplied) || is_absent(usual) || supplied->type == usual->type) return true;
+  if (is_number(supplied)) return is_number(usual);
+  return is_collection(supplied) && is_collection(usual) && !supplied->count && !usual->count;
+}
+
+static const char *advice_for(const Node *supplied, const Node *usual) {
+  if (is_string(usual) && !is_collection(supplied)) return "quote it if it is text";
+  if (is_string(supplied) && is_collection(usual)) return "write it as YAML, not as text";
+  return "check that the chart takes both";
+}
+
+static void check_types(Buffer *path, Node *supplied, const Node *defaults, int depth) {
+  Heap *heap = path->heap;
+  check_depth(heap, supplied->origin, depth);
+  size_t start = path->length;
+  for (size_t i = 0; i < supplied->count; i++) {
+    const Entry *entry = tree_entry(supplied, i);
+    Node *value = entry->value;
+    const Node *usual = map_get(defaults, entry->key->string);
+    if (is_list(usual)) settle_as_list(value);
+    path->length = start;
+    buffer_add(path, entry->key->string);
+    if (is_map(value) && is_map(usual)) {
+      buffer_add_byte(path, '.');
+      check_types(path, value, usual, depth + 1);
+    } else if (!types_agree(value, usual)) {
+      warn_at(heap, value->origin, "the value %s is %s, but the chart's default (%s) is %s; %s",
+              buffer_text(path).bytes, phrase_of(value), origin_describe(heap, usual->origin),
+              phrase_of(usual), advice_for(value, usual));
+    }
+  }
+}
+
+void values_check_types(Heap *heap, Node *supplied, const Node *defaults, Text prefix) {
+  Buffer path = buffer_new(heap);
+  buffer_add(&path, prefix);
+  check_types(&path, supplied, defaults, 1);
+}

@@ -1,0 +1,211 @@
+-- Which subcharts take part in a render, under which names, and what values they hand up.
+--
+-- Helm looks at a chart's subcharts only if it has a `dependencies` field. Below a chart without
+-- one, all take part under their own names, whatever their conditions and aliases say.
+
+local helm = require "host.helm"
+local metadata = require "helm.metadata"
+local report = require "runtime.report"
+local templates = require "host.template"
+local trees = require "host.tree"
+local values = require "helm.values"
+
+local dependencies = {}
+
+---A chart in one place of a release. An alias makes several parts of one chart.
+---@class helm.Part
+---@field chart helm.Chart
+---@field name string
+---@field defaults Tree
+---@field children helm.Part[]
+---@field child_names table<string, true>
+---@field dependencies helm.Dependency[] Those that are enabled.
+
+---@param chart helm.Chart
+---@param name string
+---@param children helm.Part[]
+---@param enabled? helm.Dependency[]
+---@return helm.Part
+local function new_part(chart, name, children, enabled)
+  local child_names = {}
+  for _, child in ipairs(children) do
+    child_names[child.name] = true
+  end
+  return {
+    chart = chart,
+    name = name,
+    defaults = chart.defaults,
+    children = children,
+    child_names = child_names,
+    dependencies = enabled or {},
+  }
+end
+
+---A chart with all that its charts/ folder holds.
+---@param chart helm.Chart
+---@param name? string
+---@return helm.Part
+local function whole(chart, name)
+  local children = {}
+  for position, subchart in ipairs(chart.subcharts) do
+    children[position] = whole(subchart)
+  end
+  return new_part(chart, name or chart.metadata.Name, children)
+end
+
+---@type table<helm.Chart, helm.Part[]>
+local known_candidates = {}
+
+---The subcharts that no dependency claims, then one for each dependency whose version is there.
+---@param chart helm.Chart
+---@return helm.Part[]
+local function candidates_of(chart)
+  if known_candidates[chart] then
+    return known_candidates[chart]
+  end
+  local declared, claimed, candidates = {}, {}, {}
+  for _, dependency in ipairs(chart.metadata.Dependencies) do
+    local match = nil
+    for _, subchart in ipairs(chart.subcharts) do
+      local found = subchart.metadata
+      if found.Name == dependency.Name and metadata.meets(found.Version, dependency.Version) then
+        claimed[subchart] = true
+        match = match or whole(subchart, metadata.name_in_parent(dependency))
+      end
+    end
+    declared[#declared + 1] = match
+  end
+  for _, subchart in ipairs(chart.subcharts) do
+    candidates[#candidates + 1] = not claimed[subchart] and whole(subchart) or nil
+  end
+  known_candidates[chart] = table.move(declared, 1, #declared, #candidates + 1, candidates)
+  return candidates
+end
+
+---The first condition that is a boolean decides. Failing that, a true tag beats a false one.
+---@param dependency helm.Dependency
+---@param get_values fun(): Tree
+---@param prefix string
+---@return boolean
+local function is_enabled(dependency, get_values, prefix)
+  for path in dependency.Condition:match("^ *(.-) *$"):gmatch "[^,]+" do
+    local value = values.at(get_values(), prefix .. path)
+    if type(value) == "boolean" then
+      return value
+    elseif value ~= nil and value ~= null then
+      local where = { dependency.where, "condition" }
+      report.warn(where, "the condition %s is ignored, as its value is not true or false", path)
+    end
+  end
+  local tags = dependency.Tags[1] and get_values().tags
+  local has_false = false
+  for _, tag in ipairs(trees.kind(tags) == "map" and dependency.Tags or {}) do
+    if tags[tag] == true then
+      return true
+    end
+    has_false = has_false or tags[tag] == false
+  end
+  return not has_false
+end
+
+---@param part helm.Part With all its subcharts.
+---@param get_outer_values fun(): Tree
+---@param prefix string
+---@return helm.Part
+local function choose(part, get_outer_values, prefix)
+  local chart = part.chart
+  if not chart.metadata.Dependencies then
+    return part
+  end
+  local candidates = candidates_of(chart)
+  local coalesced
+  local function get_values()
+    coalesced = coalesced
+      or values.coalesced(new_part(chart, part.name, candidates), get_outer_values())
+    return coalesced
+  end
+
+  local enabled, disabled, children = {}, {}, {}
+  for _, dependency in ipairs(chart.metadata.Dependencies) do
+    if is_enabled(dependency, get_values, prefix) then
+      enabled[#enabled + 1] = dependency
+    else
+      disabled[metadata.name_in_parent(dependency)] = true
+    end
+  end
+  for _, child in ipairs(candidates) do
+    if not disabled[child.name] then
+      children[#children + 1] = choose(child, get_values, prefix .. child.name .. ".")
+    end
+  end
+  return new_part(chart, part.name, children, enabled)
+end
+
+---The chart with the subcharts that these values enable.
+---@param chart helm.Chart
+---@param supplied Tree
+---@return helm.Part
+function dependencies.choose(chart, supplied)
+  return choose(whole(chart), function()
+    return supplied
+  end, "")
+end
+
+---A text that is the same for two choices from one chart only if they are the same.
+---@param part helm.Part
+---@return string
+function dependencies.describe(part)
+  local words = {}
+  for _, dependency in ipairs(part.dependencies) do
+    words[#words + 1] = metadata.name_in_parent(dependency)
+  end
+  for _, child in ipairs(part.children) do
+    words[#words + 1] = ("%q(%s)"):format(child.name, dependencies.describe(child))
+  end
+  return table.concat(words, "/")
+end
+
+---@param path string "." is the root.
+---@param map Tree
+---@return Tree
+local function nested_at(path, map)
+  if path == "." then
+    return map
+  end
+  local key, rest = path:match "^([^.]*)%.(.*)$"
+  local outer = values.new_map()
+  templates.share(outer, key or path, rest and nested_at(rest, map) or map)
+  return outer
+end
+
+---The same parts, with `import-values` among their defaults. Only defaults are ever imported.
+---@param part helm.Part
+---@return helm.Part
+function dependencies.with_imports(part)
+  local children = {}
+  for position, child in ipairs(part.children) do
+    children[position] = dependencies.with_imports(child)
+  end
+  local result = new_part(part.chart, part.name, children, part.dependencies)
+  if #part.dependencies == 0 then
+    return result
+  end
+
+  local defaults, imported = values.coalesced(result, values.new_map(), true), values.new_map()
+  for _, dependency in ipairs(part.dependencies) do
+    for _, import in ipairs(dependency.ImportValues) do
+      local path = metadata.name_in_parent(dependency) .. "." .. import.child
+      local exported = values.at(defaults, path)
+      if trees.kind(exported) == "map" then
+        helm.fill(imported, nested_at(import.parent, exported))
+      else
+        report.warn(dependency.where, "nothing is imported from %s, as it is no map", path)
+      end
+    end
+  end
+  result.defaults = trees.copy(defaults)
+  helm.fill(result.defaults, imported)
+  return result
+end
+
+return dependencies

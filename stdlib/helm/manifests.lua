@@ -1,0 +1,165 @@
+-- The objects in rendered templates, in the order that `helm template` prints them.
+
+local check = require "runtime.check"
+local helm = require "host.helm"
+local report = require "runtime.report"
+local syntax = require "host.syntax"
+local trees = require "host.tree"
+
+local manifests = {}
+
+-- stylua: ignore
+local INSTALL_ORDER = {
+  "PriorityClass", "Namespace", "NetworkPolicy", "ResourceQuota", "LimitRange", "PodSecurityPolicy",
+  "PodDisruptionBudget", "ServiceAccount", "Secret", "SecretList", "ConfigMap", "StorageClass",
+  "PersistentVolume", "PersistentVolumeClaim", "CustomResourceDefinition", "ClusterRole",
+  "ClusterRoleList", "ClusterRoleBinding", "ClusterRoleBindingList", "Role", "RoleList",
+  "RoleBinding", "RoleBindingList", "Service", "DaemonSet", "Pod", "ReplicationController",
+  "ReplicaSet", "Deployment", "HorizontalPodAutoscaler", "StatefulSet", "Job", "CronJob",
+  "IngressClass", "Ingress", "APIService", "MutatingWebhookConfiguration",
+  "ValidatingWebhookConfiguration",
+}
+
+---@type table<string, integer>
+local RANKS = {}
+for rank, kind in ipairs(INSTALL_ORDER) do
+  RANKS[kind] = rank
+end
+
+-- stylua: ignore
+local HOOKS = {
+  ["pre-install"] = "hook", ["post-install"] = "hook", ["pre-upgrade"] = "hook",
+  ["post-upgrade"] = "hook", ["pre-delete"] = "hook", ["post-delete"] = "hook",
+  ["pre-rollback"] = "hook", ["post-rollback"] = "hook", test = "test", ["test-success"] = "test",
+}
+
+---@class helm.Manifest
+---@field doc any Null if there are only comments, which Helm still sorts and prints.
+---@field trimmed Tree? The same at the very end of the output, if it differs.
+---@field kind string
+---@field rank number
+
+---@param value any
+---@param where Where
+---@param what string
+---@return Tree? map Nil for null.
+local function optional_map(value, where, what)
+  if value == nil or value == null then
+    return nil
+  elseif trees.kind(value) ~= "map" then
+    report.fail(
+      where,
+      "%s must be a map, not %s; check the indentation",
+      what,
+      check.describe(value)
+    )
+  end
+  return value
+end
+
+---@param map Tree
+---@param key string
+---@return string
+local function text_at(map, key)
+  local value = map[key]
+  if type(value) == "table" then
+    local where = { map, ("[%s]"):format(syntax.write_json(key)) }
+    report.fail(where, "%s must be a string, not %s; quote it", key, check.describe(value))
+  end
+  return (value == nil or value == null) and "" or tostring(value)
+end
+
+---Checks the fields that Helm reads.
+---@param doc Tree
+---@return string kind
+---@return string? hooks
+local function read_head(doc)
+  text_at(doc, "apiVersion")
+  local metadata = optional_map(doc.metadata, { doc, "metadata" }, "metadata")
+  local hooks = nil
+  if metadata then
+    text_at(metadata, "name")
+    local annotations =
+      optional_map(metadata.annotations, { metadata, "annotations" }, "annotations")
+    for key in pairs(annotations or {}) do
+      local text = text_at(annotations --[[@as Tree]], key)
+      hooks = key == "helm.sh/hook" and text or hooks
+    end
+  end
+  return text_at(doc, "kind"), hooks
+end
+
+---@param doc Tree
+---@param hooks string
+---@return "hook"|"test"|nil
+local function role_of(doc, hooks)
+  local role = "hook"
+  for word in (hooks .. ","):gmatch "([^,]*)," do
+    local name = word:match("^%s*(.-)%s*$"):lower()
+    if not HOOKS[name] then
+      local where = { doc, 'metadata.annotations["helm.sh/hook"]' }
+      local hint = report.hint(name, report.keys(HOOKS))
+      report.warn(where, "Helm drops this object, as it knows no hook '%s'%s", name, hint)
+      return nil
+    end
+    role = HOOKS[name] == "test" and "test" or role
+  end
+  return role
+end
+
+---@param a helm.Manifest
+---@param b helm.Manifest
+---@return boolean
+local function installs_before(a, b)
+  if a.rank ~= b.rank then
+    return a.rank < b.rank
+  end
+  return a.kind < b.kind
+end
+
+---@param output host.TemplateOutput
+---@param ordinary helm.Manifest[]
+---@param hooks helm.Manifest[]
+---@param skip_tests boolean?
+local function read_output(output, ordinary, hooks, skip_tests)
+  local docs, trimmed_last = helm.manifests(output)
+  local count = #docs
+  for position = 1, count do
+    local doc = docs[position]
+    local kind, hook_names = "", nil
+    if doc ~= null then
+      optional_map(doc, { docs, ("[%d]"):format(position) }, "a manifest")
+      kind, hook_names = read_head(doc)
+    end
+    local manifest = { doc = doc, kind = kind, rank = RANKS[kind] or math.huge }
+    if not hook_names then
+      manifest.trimmed = position == count and trimmed_last or nil
+      ordinary[#ordinary + 1] = manifest
+    else
+      local role = role_of(doc, hook_names)
+      hooks[#hooks + 1] = (role == "hook" or role == "test" and not skip_tests) and manifest or nil
+    end
+  end
+end
+
+---Objects by kind, then hooks by kind. Within a kind they keep their order.
+---@param outputs host.TemplateOutput[]
+---@param skip_tests boolean?
+---@return any[] docs Some may be null.
+function manifests.of(outputs, skip_tests)
+  local ordinary, hooks, docs = {}, {}, {}
+  for _, output in ipairs(outputs) do
+    read_output(output, ordinary, hooks, skip_tests)
+  end
+  table.sort(ordinary, installs_before)
+  table.sort(hooks, installs_before)
+  for position, manifest in ipairs(ordinary) do
+    docs[position] = position == #ordinary and manifest.trimmed or manifest.doc
+  end
+  for _, manifest in ipairs(hooks) do
+    docs[#docs + 1] = manifest.doc
+  end
+  return docs
+end
+
+return manifests
