@@ -5,7 +5,8 @@ read_globals = { "null" }
 -- What a recipe sees.
 local recipe = {
   read_globals = {
-    "docs", "emit", "fs", "helm", "json", "k8s", "merge", "params", "pipeline", "template", "text", "tree", "yaml",
+    "argo", "docs", "emit", "fs", "helm", "json", "k8s", "merge", "params", "pipeline", "secret",
+    "template", "text", "tree", "yaml",
   },
 }
 

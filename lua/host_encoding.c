@@ -31,6 +31,13 @@ static int host_base64(lua_State *L) {
   return 1;
 }
 
+static int host_decode_base64(lua_State *L) {
+  Buffer out = buffer_new(enter(L));
+  if (!base64_decode(&out, check_text(L, 1))) return 0;
+  push_text(L, buffer_text(&out));
+  return 1;
+}
+
 static int host_sha256(lua_State *L) {
   Heap *heap = enter(L);
   push_text(L, sha256_hex(heap, check_text(L, 1)));
@@ -45,6 +52,7 @@ static int host_matches_glob(lua_State *L) {
 const luaL_Reg HOST_ENCODING[] = {
     {"convert", host_convert},
     {"base64", host_base64},
+    {"decode_base64", host_decode_base64},
     {"sha256", host_sha256},
     {"matches_glob", host_matches_glob},
     {NULL, NULL},

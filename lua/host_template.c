@@ -220,8 +220,8 @@ static int host_read_yaml(lua_State *L) {
   lua_Integer first = luaL_optinteger(L, 2, 1);
   lua_Integer last = luaL_optinteger(L, 3, length);
   luaL_argcheck(L, first >= 1 && first - 1 <= last && last <= length, 2, "out of range");
-  const Source *source =
-      source_of_output(heap, TEXT("template output"), output, (size_t)first - 1, (size_t)last);
+  Text name = text_of(luaL_optstring(L, 5, "template output"));
+  const Source *source = source_of_output(heap, name, output, (size_t)first - 1, (size_t)last);
   push_node(L, yaml_read(heap, source, (YamlOptions){.quiet = lua_toboolean(L, 4)}));
   return 1;
 }

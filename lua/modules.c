@@ -11,6 +11,7 @@ static const struct {
   const luaL_Reg *functions;
 } HOST_MODULES[] = {
     // clang-format off
+    {"host.argo", HOST_ARGO},
     {"host.encoding", HOST_ENCODING},
     {"host.files", HOST_FILES},
     {"host.helm", HOST_HELM},
@@ -18,6 +19,7 @@ static const struct {
     {"host.process", HOST_PROCESS},
     {"host.report", HOST_REPORT},
     {"host.schema", HOST_SCHEMA},
+    {"host.secret", HOST_SECRET},
     {"host.syntax", HOST_SYNTAX},
     {"host.template", HOST_TEMPLATE},
     {"host.tree", HOST_TREE},

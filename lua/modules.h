@@ -4,6 +4,7 @@
 
 #include "lua/runtime.h"
 
+extern const luaL_Reg HOST_ARGO[];
 extern const luaL_Reg HOST_ENCODING[];
 extern const luaL_Reg HOST_FILES[];
 extern const luaL_Reg HOST_HELM[];
@@ -11,6 +12,7 @@ extern const luaL_Reg HOST_MERGE[];
 extern const luaL_Reg HOST_PROCESS[];
 extern const luaL_Reg HOST_REPORT[];
 extern const luaL_Reg HOST_SCHEMA[];
+extern const luaL_Reg HOST_SECRET[];
 extern const luaL_Reg HOST_SYNTAX[];
 extern const luaL_Reg HOST_TEMPLATE[];
 extern const luaL_Reg HOST_TREE[];

@@ -4,6 +4,7 @@
 
 #include "core/buffer.h"
 #include "core/path.h"
+#include "core/redact.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
@@ -32,7 +33,7 @@ void report_raise(Heap *heap) {
 }
 
 void report_text(Runtime *runtime, Text text) {
-  (void)runtime;
+  text = redact(&runtime->heap, runtime->secrets, text);
   (void)fwrite(text.bytes, 1, text.length, stderr);
 }
 

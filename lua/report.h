@@ -11,7 +11,7 @@
 void report_raise(Heap *heap);
 void report_warning(Heap *heap, Origin origin, const char *message);
 
-/* Writes to standard error. */
+/* Writes to standard error, with secrets redacted. */
 void report_text(Runtime *runtime, Text text);
 
 /* The origin that a Lua value names: nil, a tree, { tree, path } or { file = ..., line = ... }.

@@ -27,6 +27,7 @@ typedef struct Runtime {
   Node *warnings; /* as keys: those already given */
   Node *removed;  /* a list of the entry that table.remove took last */
   Node *grants;   /* by real path: the access that the sandbox allows below it */
+  Node *secrets;  /* as keys: what report_text redacts */
   Catalog *catalog;
   TemplateEngine *templates;
 } Runtime;

@@ -6,6 +6,7 @@
 
 local check = require "runtime.check"
 local report = require "runtime.report"
+local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 local tree = require "host.tree"
 
@@ -26,14 +27,31 @@ local function show(value)
   return value == nil and "nothing" or syntax.write_json(value)
 end
 
+---The two sides of a change, without any Secret's data.
+---@param change tree.Change
+---@param hidden Tree[] What was got and what was wanted, each with its Secrets hidden.
+---@return string got
+---@return string want
+local function show_sides(change, hidden)
+  local sides, is_secret = { change.new, change.old }, false
+  for side = 1, 2 do
+    local shown = tree.kind(hidden[side]) and tree.get(hidden[side], change.path)
+    is_secret = is_secret or shown == secrets.REDACTED
+    sides[side] = shown or sides[side]
+  end
+  return show(is_secret and sides[1] and secrets.REDACTED or sides[1]),
+    show(is_secret and sides[2] and secrets.REDACTED or sides[2])
+end
+
 ---Fails, listing the differences, unless the two are the same data.
 ---@param got Value?
 ---@param want Value?
 function test.equal(got, want)
-  local lines = {}
+  local lines, hidden = {}, nil
   for position, change in ipairs(tree.diff(want, got)) do
+    hidden = hidden or { secrets.hidden(got), secrets.hidden(want) }
     local path = change.path ~= "" and change.path .. ": " or ""
-    lines[position] = ("\n  %sgot %s, want %s"):format(path, show(change.new), show(change.old))
+    lines[position] = ("\n  %sgot %s, want %s"):format(path, show_sides(change, hidden))
   end
   if #lines > 0 then
     report.fail(nil, "the values differ%s", table.concat(lines))

@@ -81,7 +81,7 @@ typedef enum GoType {
   GO_VERSION_SET,     /* a list of strings, with Has */
   GO_BUILD_INFO,      /* a map of Version, GitCommit, GitTreeState and GoVersion */
 
-  /* Only functions make these. */
+  /* Only functions and Argo CD's generators make these. */
   GO_UINT8,
   GO_UINT64,
   GO_DURATION,
@@ -90,6 +90,7 @@ typedef enum GoType {
   GO_STRINGS,
   GO_INTS,
   GO_LISTS,
+  GO_MAPS,
   GO_CERTIFICATE,
   GO_BYTES,   /* held as a string */
   GO_VERSION, /* held as the string it was read from */

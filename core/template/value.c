@@ -38,6 +38,7 @@ static const GoTypeInfo GO_TYPES[] = {
     [GO_WEEKDAY] = {"time.Weekday", "int", KIND_INTEGER, NAMED_NUMBER_METHODS, describe_weekday},
     [GO_STRINGS] = {"[]string", "slice", KIND_LIST, NULL, NULL},
     [GO_INTS] = {"[]int", "slice", KIND_LIST, NULL, NULL},
+    [GO_MAPS] = {"[]map[string]interface {}", "slice", KIND_LIST, NULL, NULL},
     [GO_LISTS] = {"[][]interface {}", "slice", KIND_LIST, NULL, NULL},
     [GO_CERTIFICATE] = {"sprig.certificate", "struct", KIND_STRUCT, NULL, NULL},
     [GO_BYTES] = {"[]uint8", "slice", KIND_BYTES, NULL, NULL},
@@ -124,6 +125,7 @@ static Node *import_as_json(Heap *heap, const Node *node, int depth) {
     entry.value = import_as_json(heap, entry.value, depth + 1);
     tree_append(heap, copy, entry);
   }
+  copy->go_nil = node->go_type == GO_MAPS && node->count == 0; // Argo CD builds these by appending.
   return copy;
 }
 

@@ -15,6 +15,7 @@ local flags = {}
 ---@field set string[]
 ---@field set_string string[]
 ---@field repo { url: string, folder: string }[]
+---@field cluster_secrets string[]
 ---@field allow_read string[]
 ---@field allow_write string[]
 ---@field allow_env string[]
@@ -101,6 +102,12 @@ flags.ALL = {
     parse = parse_repository,
     expects = "URL=DIR",
     help = "read a Git or chart repository from DIR",
+  },
+  {
+    name = "cluster-secrets",
+    value = "FILE",
+    repeats = true,
+    help = "read Argo CD's clusters from these Secrets",
   },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },

@@ -7,6 +7,7 @@ local paths = require "runtime.paths"
 local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
+local secrets = require "runtime.secrets"
 local test = require "test"
 
 ---@param operands string[]
@@ -46,10 +47,10 @@ end
 local function format_results()
   local lines, passed = { ("1..%d\n"):format(#test.results) }, true
   for number, result in ipairs(test.results) do
-    local name = result.name:gsub("[\\#]", "\\%0"):gsub("[\r\n]", " ")
+    local name = secrets.redact(result.name):gsub("[\\#]", "\\%0"):gsub("[\r\n]", " ")
     lines[#lines + 1] = ("%s %d - %s\n"):format(result.problem and "not ok" or "ok", number, name)
     if result.problem then
-      lines[#lines + 1] = "# " .. result.problem:gsub("\n", "\n# ") .. "\n"
+      lines[#lines + 1] = "# " .. secrets.redact(result.problem):gsub("\n", "\n# ") .. "\n"
       passed = false
     end
   end

@@ -12,6 +12,10 @@ function encoding.convert(bytes, from, to) end
 ---@return string
 function encoding.base64(bytes) end
 
+---@param text string
+---@return string? bytes Nil if it is not base64.
+function encoding.decode_base64(text) end
+
 ---@param bytes string
 ---@return string hexadecimal
 function encoding.sha256(bytes) end

@@ -1,6 +1,7 @@
 ---@meta
 -- What a recipe sees as globals. The stdlib itself requires what it needs.
 
+argo = require "argo"
 emit = require("runtime.output").emit
 fs = require "fs"
 helm = require "helm"
@@ -9,6 +10,7 @@ k8s = require "k8s"
 merge = require "merge"
 params = require "params"
 pipeline = require "pipeline"
+secret = require "secret"
 test = require "test"
 tree = require "tree"
 yaml = require "yaml"

@@ -76,8 +76,9 @@ function template.run(set, name, data) end
 ---@param first? integer
 ---@param last? integer
 ---@param quiet? boolean Do not warn of repeated keys.
+---@param name? string Of the text, by which its values can be recognised later.
 ---@return Tree documents
-function template.read_yaml(output, first, last, quiet) end
+function template.read_yaml(output, first, last, quiet, name) end
 
 ---For a tree from `read_yaml`: where the value that was printed at `path` came from.
 ---@param tree Tree

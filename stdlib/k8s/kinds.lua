@@ -8,6 +8,7 @@ local kinds = {}
 
 local OBJECT_METADATA = { metadata = { ["$ref"] = "meta.v1.ObjectMeta" } }
 local SOURCE_KEYS = { "ref", "name", { "repoURL", "chart", "path" } }
+kinds.SOURCE_KEYS = SOURCE_KEYS
 
 ---@type table<string, merge.Keys>
 local LIST_KEYS = {

@@ -6,7 +6,11 @@ local report = require "runtime.report"
 local schemas = require "host.schema"
 local syntax = require "host.syntax"
 
-local output = {}
+local output = {
+  ---Sees each document that is added. Set once there is a secret to look for.
+  ---@type fun(doc: any)?
+  inspect = nil,
+}
 
 ---@type (string|Tree[])[] Text, and runs of documents.
 local pieces = {}
@@ -43,6 +47,9 @@ function output.add(value)
   local doc = host.copy(value)
   if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
     require("k8s.kinds").learn(doc)
+  end
+  if output.inspect then
+    output.inspect(doc)
   end
   table.insert(pieces[#pieces] --[[@as Tree[] ]], doc)
 end

@@ -62,4 +62,21 @@ function report.handler(problem)
   return problem
 end
 
+---Calls `body`. If it fails, adds a line to the message, before the recipe's.
+---@param note string|fun(): string
+---@param body function
+---@param ... any Its arguments.
+---@return any result
+function report.with_note(note, body, ...)
+  local succeeded, outcome = xpcall(body, report.handler, ...)
+  if succeeded then
+    return outcome
+  elseif outcome == "not enough memory" then
+    error(outcome, 0)
+  end
+  local message, recipe = outcome:match "^(.*)(\n  at [^\n]*)$"
+  note = type(note) == "function" and note() or note
+  error(("%s\n  %s%s"):format(message or outcome, note, recipe or ""), 0)
+end
+
 return report

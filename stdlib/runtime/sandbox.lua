@@ -28,6 +28,7 @@ local LUA_GLOBALS = {
 
 ---The modules that are globals. Each loads when it is first used.
 local MODULES = {
+  argo = true,
   fs = true,
   helm = true,
   json = true,
@@ -35,6 +36,7 @@ local MODULES = {
   merge = true,
   params = true,
   pipeline = true,
+  secret = true,
   template = true,
   text = true,
   tree = true,
@@ -81,6 +83,9 @@ end
 ---@param flags cli.Flags
 local function grant_named_paths(flags)
   for _, path in ipairs(flags.values) do
+    host.grant(path, "read")
+  end
+  for _, path in ipairs(flags.cluster_secrets) do
     host.grant(path, "read")
   end
   for _, repository in ipairs(flags.repo) do
@@ -140,7 +145,9 @@ end
 ---@return string
 local function printed(value)
   if type(value) == "table" and not (getmetatable(value) or {}).__tostring then
-    local is_data, text = pcall(require("yaml").dump, value)
+    local is_data, text = pcall(function()
+      return require("yaml").dump(require("runtime.secrets").hidden(value))
+    end)
     if is_data then
       return (text:gsub("\r?\n$", ""))
     end

@@ -1,0 +1,210 @@
+-- From an ApplicationSet to the Applications that its controller would write.
+
+local Run = require "argo.run"
+local check = require "runtime.check"
+local generators = require "argo.generators"
+local host = require "host.argo"
+local patch = require "argo.patch"
+local report = require "runtime.report"
+local tree = require "host.tree"
+local types = require "argo.types"
+
+local FINALIZER = "resources-finalizer.argocd.argoproj.io"
+
+---A kustomize block without any of these counts as empty.
+-- stylua: ignore
+local KUSTOMIZE_SETTINGS = {
+  "apiVersions", "commonAnnotations", "commonLabels", "components", "ignoreMissingComponents",
+  "images", "kubeVersion", "namePrefix", "nameSuffix", "namespace", "patches", "replicas", "version",
+}
+
+---@param value any
+---@return boolean
+local function is_empty(value)
+  return not value or value == "" or value == 0 or type(value) == "table" and next(value) == nil
+end
+
+---Fills what a generator's template leaves empty from the set's.
+---@param override Tree Edited in place.
+---@param base Tree
+local function fill(override, base)
+  for key, value in pairs(base) do
+    local own = override[key]
+    local is_opaque = key == "valuesObject" and type(own) == "table"
+    if is_empty(own) and not is_opaque then
+      host.carry(override, key, base, key)
+    elseif tree.kind(own) == "map" and not is_opaque then
+      fill(own, value)
+    end
+  end
+end
+
+---@class argo.Model
+---@field bare Tree For an empty parameter map, which Argo CD does not render.
+---@field prepared Tree
+---@field fixed Tree What no template or patch decides.
+
+---@param run argo.Run
+---@param override Tree?
+---@return argo.Model
+local function model_of(run, override)
+  local set, base = run.set, run.set.spec.template
+  local fixed = host.located({
+    apiVersion = "argoproj.io/v1alpha1",
+    kind = "Application",
+    project = "default",
+    finalizers = { FINALIZER },
+  }, base)
+  local bare = tree.copy(override or base)
+  fill(bare, base)
+  host.carry(bare, "apiVersion", fixed, "apiVersion")
+  host.carry(bare, "kind", fixed, "kind")
+  if not bare.metadata.namespace then
+    host.carry(bare.metadata, "namespace", set.metadata, "namespace")
+  end
+  bare = types.decode("Application", bare)
+
+  local prepared = host.as_rendered(bare)
+  if not prepared.metadata.finalizers and not set.spec.syncPolicy.preserveResourcesOnDeletion then
+    prepared.metadata.finalizers = fixed.finalizers
+  end
+  return { bare = bare, prepared = prepared, fixed = fixed }
+end
+
+---@param holder Tree
+---@param key string
+local function drop_if_empty(holder, key)
+  local block = holder[key]
+  if block and next(block) == nil then
+    holder[key] = nil
+  end
+end
+
+---@param source Tree
+local function normalize_source(source)
+  drop_if_empty(source, "helm")
+  drop_if_empty(source, "directory")
+  local kustomize = source.kustomize
+  if not kustomize then
+    return
+  end
+  for _, setting in ipairs(KUSTOMIZE_SETTINGS) do
+    if kustomize[setting] then
+      return
+    end
+  end
+  source.kustomize = nil
+end
+
+---What the controller does just before it writes.
+---@param run argo.Run
+---@param app Tree
+---@param fixed Tree
+local function normalize(run, app, fixed)
+  host.carry(app, "apiVersion", fixed, "apiVersion")
+  host.carry(app, "kind", fixed, "kind")
+  host.carry(app.metadata, "namespace", run.set.metadata, "namespace")
+  local spec = app.spec
+  if spec.project == "" then
+    host.carry(spec, "project", fixed, "project")
+  end
+  drop_if_empty(spec, "syncPolicy")
+  for _, source in ipairs(spec.sources or { spec.source }) do
+    normalize_source(source)
+  end
+end
+
+---@param run argo.Run
+---@param model argo.Model
+---@param params Tree
+---@param options argo.ExpandOptions
+---@return Tree
+local function application_for(run, model, params, options)
+  local data = run:import(params)
+  local app = next(params) == nil and tree.copy(model.bare) or run:render(model.prepared, data)
+  if run.set.spec.templatePatch then
+    app = report.with_note(
+      "in the templatePatch",
+      patch.apply,
+      run,
+      app,
+      data,
+      options.patch == "keyed"
+    )
+  else
+    app = types.decode("Application", app)
+  end
+  normalize(run, app, model.fixed)
+  if not options.mutate then
+    return app
+  end
+  local result = options.mutate(app, types.untyped(params))
+  if result ~= nil and not check.is(result, "map") then
+    report.fail(nil, "mutate must return an Application or nothing, not %s", check.describe(result))
+  end
+  return (result == nil or result == app) and app or tree.copy(result)
+end
+
+---@param run argo.Run
+---@param app Tree
+---@param params Tree
+---@param makers table<string, Tree> By Application name: its parameters.
+local function claim_name(run, app, params, makers)
+  local name = tree.get(app, "metadata.name")
+  if type(name) ~= "string" or name == "" then
+    report.fail({ run.set, "spec.template.metadata.name" }, "an Application's name is empty")
+  elseif makers[name] then
+    report.fail(
+      { app, "metadata.name" },
+      "two Applications are named '%s'; put a parameter that differs into the name\n"
+        .. "  for the element %s",
+      name,
+      run:describe(makers[name])
+    )
+  end
+  makers[name] = params
+end
+
+---Argo CD passes over an entry that it does not know. If it knows none, that cannot be meant.
+---@param entries Tree[]
+local function check_entries(entries)
+  local unknown = {}
+  for _, entry in ipairs(entries) do
+    unknown[#unknown + 1] = #generators.kinds_in(entry) == 0 and entry or nil
+  end
+  local complain = #unknown == #entries and report.fail or report.warn
+  for _, entry in ipairs(unknown) do
+    complain(entry, "this holds no generator; one without settings is written like `clusters: {}`")
+  end
+end
+
+---@class argo.ExpandOptions
+---@field patch? "argo"|"keyed" With "keyed", a templatePatch merges lists by key, and nested values.
+---@field mutate? fun(app: Tree, params: Tree): Tree? Edits each Application, or returns another.
+---@field clusters? Tree[] Cluster Secrets, in place of those of --cluster-secrets.
+
+local RULES = { patch = { "argo", "keyed" }, mutate = "function", clusters = "list" }
+
+---The Applications that Argo CD's controller would write for an ApplicationSet.
+---
+---    emit(argo.expand(yaml.load "appset.yaml", { patch = "keyed" }))
+---@param appset Tree
+---@param options? argo.ExpandOptions
+---@return Tree[]
+return function(appset, options)
+  options = check.options("argo.expand", options, RULES)
+  local run = Run.new("argo.expand", appset, options.clusters)
+  check_entries(run.set.spec.generators)
+  local apps, makers = {}, {}
+  for _, entry in ipairs(run.set.spec.generators) do
+    for _, kind in ipairs(generators.kinds_in(entry)) do
+      local model = model_of(run, entry[kind].template)
+      run:for_each(generators.generate(run, kind, entry[kind], entry.selector), function(params)
+        local app = application_for(run, model, params, options)
+        claim_name(run, app, params, makers)
+        apps[#apps + 1] = app
+      end)
+    end
+  end
+  return apps
+end

@@ -1,0 +1,11 @@
+-- Argo CD: ApplicationSets, Applications and their Helm values.
+
+return {
+  application = require "argo.application",
+  clusters = require("argo.clusters").select,
+  expand = require "argo.expand",
+  freeze = require "argo.freeze",
+  generator = require("argo.generators").register,
+  parameters = require("argo.parameters").flatten,
+  values = require "argo.values",
+}

@@ -1,0 +1,147 @@
+-- One expansion of an ApplicationSet: its template mode, and where its parameters came from.
+
+local check = require "runtime.check"
+local host = require "host.argo"
+local report = require "runtime.report"
+local syntax = require "host.syntax"
+local template = require "host.template"
+local tree = require "host.tree"
+local types = require "argo.types"
+
+---@class argo.Run
+---@field set Tree The ApplicationSet, decoded.
+---@field is_go boolean Its templates are Go's, not fasttemplate's.
+---@field options host.TemplateOptions
+---@field cluster_secrets Tree[]? In place of those of --cluster-secrets.
+---@field parents table<Tree, Tree[]> The parameter maps that one was combined from.
+---@field cache table<string, any> For generators, which a matrix calls many times.
+local Run = {}
+Run.__index = Run
+
+local MISSING_KEY_OPTIONS = {
+  ["missingkey=default"] = "invalid",
+  ["missingkey=error"] = "error",
+  ["missingkey=invalid"] = "invalid",
+  ["missingkey=zero"] = "zero",
+}
+local LONGEST_ELEMENT_SHOWN = 300
+
+---@param options Tree
+---@return string?
+local function missing_key_of(options)
+  local choice
+  for position, option in ipairs(options) do
+    choice = MISSING_KEY_OPTIONS[option]
+    if not choice then
+      local hint = report.choices(option, report.keys(MISSING_KEY_OPTIONS))
+      report.fail(
+        { options, ("[%d]"):format(position) },
+        "goTemplateOptions cannot hold '%s'%s",
+        option,
+        hint
+      )
+    end
+  end
+  return choice
+end
+
+---@param caller string
+---@param appset Tree
+---@param cluster_secrets Tree[]?
+---@return argo.Run
+function Run.new(caller, appset, cluster_secrets)
+  check.argument(caller, "the ApplicationSet", appset, "map")
+  if appset.kind ~= nil and appset.kind ~= "ApplicationSet" then
+    local kind = check.with_article(tostring(appset.kind))
+    report.fail(appset, "%s takes an ApplicationSet, not %s", caller, kind)
+  elseif not check.is(appset.spec, "map") or not check.is(appset.spec.generators, "table") then
+    report.fail({ appset, "spec" }, "an ApplicationSet needs a list in spec.generators")
+  end
+  local set = types.decode("ApplicationSet", appset)
+  local is_go = set.spec.goTemplate == true
+  local missing_key = is_go and missing_key_of(set.spec.goTemplateOptions) or nil
+  return setmetatable({
+    set = set,
+    is_go = is_go,
+    options = { dialect = "argo", missingkey = missing_key, imported = true },
+    cluster_secrets = cluster_secrets,
+    parents = {},
+    cache = {},
+  }, Run)
+end
+
+---The data for `render`. What one template `set`s in it, the next one sees.
+---@param params Tree
+---@return Tree
+function Run:import(params)
+  return self.is_go and template.import(params, "argo") or params
+end
+
+---A copy with every string and key rendered.
+---@param value Tree
+---@param data Tree From `import`.
+---@param options? host.TemplateOptions In place of the set's.
+---@return Tree
+function Run:render(value, data, options)
+  if self.is_go then
+    return template.expand(value, data, options or self.options)
+  end
+  return template.substitute(value, data)
+end
+
+---Renders `source[key]`, but not the key, into `target[key]`.
+---@param target Tree
+---@param source Tree
+---@param key string
+---@param data Tree
+---@param options? host.TemplateOptions
+function Run:render_entry(target, source, key, data, options)
+  local holder = tree.copy {}
+  host.carry(holder, "value", source, key)
+  host.carry(target, key, self:render(holder, data, options), "value")
+end
+
+---The places of the generator elements that a parameter map was made of.
+---@param params Tree
+---@return string
+function Run:place_of(params)
+  local places = {}
+  for position, parent in ipairs(self.parents[params] or {}) do
+    places[position] = self:place_of(parent)
+  end
+  return #places > 0 and table.concat(places, " with ") or report.place(params)
+end
+
+---@param params Tree
+---@return string
+function Run:describe(params)
+  local shown, length = {}, 0
+  for key, value in pairs(params) do
+    -- Whole values or none, since part of a secret could not be redacted.
+    local entry = ("%s: %s"):format(key, syntax.write_json(value))
+    length = length + #entry
+    if length > LONGEST_ELEMENT_SHOWN then
+      shown[#shown + 1] = "..."
+      break
+    end
+    shown[#shown + 1] = entry
+  end
+  return ("{%s} from %s"):format(table.concat(shown, ", "), self:place_of(params))
+end
+
+---Calls `body` for each parameter map. An error says which one it was.
+---@param list Tree[]
+---@param body fun(params: Tree)
+function Run:for_each(list, body)
+  local current
+  report.with_note(function()
+    return "for the element " .. self:describe(current)
+  end, function()
+    for _, params in ipairs(list) do
+      current = params
+      body(params)
+    end
+  end)
+end
+
+return Run

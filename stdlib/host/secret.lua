@@ -1,0 +1,25 @@
+---@meta host.secret
+local secret = {}
+
+---Redacts this text from all that is written to standard error from now on.
+---@param text string
+function secret.add(text) end
+
+---For messages that leave the process by another way.
+---@param text string
+---@return string
+function secret.redact(text) end
+
+---The paths of the strings that hold a secret.
+---@param root Tree
+---@return string[]
+function secret.find_strings(root) end
+
+---The paths of the maps, at any depth, whose `key` is the string `value`.
+---@param root Tree
+---@param key string
+---@param value string
+---@return string[]
+function secret.find_maps(root, key, value) end
+
+return secret

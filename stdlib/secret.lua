@@ -1,0 +1,129 @@
+-- Strings that messages, `print`, diffs and the REPL never show.
+--
+-- A Lua string cannot carry a mark, so each secret is registered, in the spellings that it can
+-- take, and is looked for in the text that leaves the process.
+
+local check = require "runtime.check"
+local encoding = require "host.encoding"
+local files = require "runtime.files"
+local host = require "host.secret"
+local output = require "runtime.output"
+local parameters = require "argo.parameters"
+local report = require "runtime.report"
+local resource = require "k8s.resource"
+local sandbox = require "runtime.sandbox"
+local secrets = require "runtime.secrets"
+local syntax = require "host.syntax"
+
+local secret = {}
+
+---A shorter part of a secret, such as a line with only a brace, would hide more than it protects.
+local SHORTEST_PART = 6
+
+---@param doc any
+local function warn_if_exposed(doc)
+  for _, path in ipairs(type(doc) == "table" and host.find_strings(doc) or {}) do
+    local field = path:match "^[^.[]*"
+    if doc.kind ~= "Secret" or field ~= "data" and field ~= "stringData" then
+      report.warn(
+        { doc, path },
+        "%s holds a secret in %s, for all who can read the output; put it in a Secret, and refer to that",
+        resource.describe(doc),
+        path
+      )
+    end
+  end
+end
+
+---@param text string
+local function add_quoted_forms(text)
+  for _, form in ipairs { text, parameters.escape(text) } do
+    host.add(form)
+    host.add((form:gsub("'", "''")))
+    host.add(("%q"):format(form):sub(2, -2))
+    if utf8.len(form) then
+      local json = syntax.write_json(form):sub(2, -2)
+      host.add(json)
+      -- As Go writes JSON, and so `toJson` does.
+      host.add((json:gsub("[<>&]", { ["<"] = "\\u003c", [">"] = "\\u003e", ["&"] = "\\u0026" })))
+    end
+  end
+end
+
+---Inside a longer text, base64 spells a secret in one of three ways, but for its ends.
+---@param text string
+local function add_base64_forms(text)
+  host.add(encoding.base64(text))
+  for skipped = 0, 2 do
+    local whole_groups = text:sub(skipped + 1, #text - (#text - skipped) % 3)
+    if #whole_groups >= SHORTEST_PART then
+      host.add(encoding.base64(whole_groups))
+    end
+  end
+end
+
+---@param text string
+---@return string text
+local function register(text)
+  output.inspect = warn_if_exposed
+  add_quoted_forms(text)
+  add_base64_forms(text)
+  -- A block scalar indents each line, and a recipe may trim them.
+  for line in text:gmatch "[^\r\n]+" do
+    local trimmed = line:match "%S.*%S" or ""
+    if trimmed ~= text and #trimmed >= SHORTEST_PART then
+      add_quoted_forms(trimmed)
+    end
+  end
+  return text
+end
+
+---An environment variable, which --allow-env must name.
+---@param name string
+---@return string
+function secret.env(name)
+  check.argument("secret.env", "the name", name, "string")
+  local value = sandbox.environment(name)
+  -- CI systems set a secret that they lack to "".
+  if not value or value == "" then
+    report.fail(nil, "the environment variable %s is %s", name, value and "empty" or "not set")
+  end
+  return register(value --[[@as string]])
+end
+
+---A file's content. A file of one line of text loses what an editor adds: a BOM and the line break.
+---@param path string
+---@return string
+function secret.file(path)
+  check.argument("secret.file", "the path", path, "string")
+  local content = files.read(files.locate(path))
+  local line = utf8.len(content) and content:gsub("^\u{FEFF}", ""):match "^([^\r\n]*)\r?\n?$"
+  return register(line or content)
+end
+
+---A value of a Secret, decoded.
+---
+---    local password = secret.key(yaml.load "database.yaml", "password")
+---@param doc Tree
+---@param key string
+---@return string
+function secret.key(doc, key)
+  check.argument("secret.key", "the Secret", doc, "map")
+  check.argument("secret.key", "the key", key, "string")
+  if doc.kind ~= "Secret" then
+    report.fail(doc, "secret.key reads a Secret, not %s", resource.describe(doc))
+  end
+  local value = secrets.read_key(doc, key)
+  if not value then
+    local keys = {}
+    for _, field in ipairs { "data", "stringData" } do
+      local more = check.is(doc[field], "map") and report.keys(doc[field]) or {}
+      table.move(more, 1, #more, #keys + 1, keys)
+    end
+    local hint = #keys > 0 and report.choices(key, keys) or ""
+    report.fail(doc, "%s has no key '%s'%s", resource.describe(doc), key, hint)
+  end
+  return register(value --[[@as string]])
+end
+
+return secret
