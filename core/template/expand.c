@@ -182,7 +182,8 @@ static Node *substitute_tags(Walk *walk, const Node *string, bool is_key) {
     Text name = unicode_trim_space(text_slice(rest, start + 2, end));
     const Node *value = name.length ? map_get(walk->data, name) : NULL;
     buffer_add(out, text_slice(rest, 0, start));
-    buffer_add(out, is_string(value) ? value->string : text_slice(rest, start, end + 2));
+    buffer_add(out, value && value->type == TYPE_STRING ? value->string
+                                                        : text_slice(rest, start, end + 2));
     check_text_size(out, 0);
     rest = text_from(rest, end + 2);
   }

@@ -139,7 +139,7 @@ static void make_int64(Heap *heap, const Node *collection, int depth) {
   for (size_t i = 0; i < collection->count; i++) {
     Node **value = &tree_entry(collection, i)->value;
     if (is_collection(*value)) make_int64(heap, *value, depth + 1);
-    if ((*value)->type == TYPE_INTEGER)
+    if (is_type(*value, TYPE_INTEGER))
       *value = with_go_type(integer_new(heap, (*value)->origin, (*value)->integer), GO_INT64);
   }
 }

@@ -114,8 +114,8 @@ static Text hostname_of(Call *call, const Url *url) {
   if (end == TEXT_NOT_FOUND && is_bracketed) refuse(call, "missing ']' in host");
   if (end == TEXT_NOT_FOUND) return host;
   Text port = text_from(host, end + is_bracketed);
-  if (port.length &&
-      (port.bytes[0] != ':' || text_span(text_from(port, 1), "0123456789") < port.length - 1))
+  if (port.length && (!text_starts_with(port, TEXT(":")) ||
+                      text_span(text_from(port, 1), "0123456789") < port.length - 1))
     refuse(call, "invalid port after host");
   return text_slice(host, is_bracketed, end);
 }
@@ -134,7 +134,7 @@ static void parse_authority(Call *call, Text authority, Url *url) {
 }
 
 static Url parse_url(Call *call, Text rest) {
-  Url url = {.fragment = unescaped(call, cut_at(&rest, "#"))};
+  Url url = {.host = TEXT(""), .fragment = unescaped(call, cut_at(&rest, "#"))};
   for (size_t i = 0; i < rest.length; i++) {
     if ((unsigned char)rest.bytes[i] < ' ' || rest.bytes[i] == 0x7F)
       refuse(call, "invalid control character in URL");
