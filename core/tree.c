@@ -83,6 +83,7 @@ Node *collection_like(Heap *heap, const Node *model, size_t capacity) {
   node->undecided = model->undecided;
   node->go_type = model->go_type;
   node->layout = model->layout;
+  node->owner = model->owner;
   return node;
 }
 

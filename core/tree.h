@@ -62,6 +62,7 @@ struct Node {
       uint32_t count; /* entries that are alive */
       uint32_t used;  /* those, and the holes that map_delete has left */
       uint32_t capacity;
+      uint32_t owner;  /* the host's mark on a document, which copies keep; 0 if it has none */
       uint32_t *index; /* in a large map: a hash table of positions plus one */
       const Layout *layout;
     };

@@ -48,10 +48,16 @@ static int host_write(lua_State *L) {
   return 0;
 }
 
+static int host_errors_go_to_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty(STDERR_FILENO));
+  return 1;
+}
+
 const luaL_Reg HOST_PROCESS[] = {
     {"limit_memory", host_limit_memory},
     {"limit_time", host_limit_time},
     {"environment", host_environment},
     {"write", host_write},
+    {"errors_go_to_terminal", host_errors_go_to_terminal},
     {NULL, NULL},
 };

@@ -207,6 +207,13 @@ static int host_diff(lua_State *L) {
   return 1;
 }
 
+static int host_owner(lua_State *L) {
+  Node *tree = to_tree(L, 1);
+  if (tree && !lua_isnone(L, 2)) tree->owner = (uint32_t)luaL_checkinteger(L, 2);
+  lua_pushinteger(L, tree ? tree->owner : 0);
+  return 1;
+}
+
 static int host_kind(lua_State *L) {
   const Node *tree = to_tree(L, 1);
   lua_pushstring(L, tree ? type_name(tree) : NULL);
@@ -223,12 +230,21 @@ static int host_set_flag(lua_State *L) {
 }
 
 const luaL_Reg HOST_TREE[] = {
-    {"get", host_get},       {"select", host_select},
-    {"paths", host_paths},   {"set", host_set},
-    {"delete", host_delete}, {"ensure", host_ensure},
-    {"origin", host_origin}, {"steps", host_steps},
-    {"gather", host_gather}, {"copy", host_copy},
-    {"list", host_list},     {"equal", host_equal},
-    {"diff", host_diff},     {"set_flag", host_set_flag},
-    {"kind", host_kind},     {NULL, NULL},
+    {"get", host_get},
+    {"select", host_select},
+    {"paths", host_paths},
+    {"set", host_set},
+    {"delete", host_delete},
+    {"ensure", host_ensure},
+    {"origin", host_origin},
+    {"steps", host_steps},
+    {"gather", host_gather},
+    {"copy", host_copy},
+    {"list", host_list},
+    {"equal", host_equal},
+    {"diff", host_diff},
+    {"set_flag", host_set_flag},
+    {"kind", host_kind},
+    {"owner", host_owner},
+    {NULL, NULL},
 };

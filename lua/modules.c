@@ -12,17 +12,21 @@ static const struct {
 } HOST_MODULES[] = {
     // clang-format off
     {"host.argo", HOST_ARGO},
+    {"host.cache", HOST_CACHE},
+    {"host.commit", HOST_COMMIT},
     {"host.encoding", HOST_ENCODING},
     {"host.files", HOST_FILES},
     {"host.helm", HOST_HELM},
     {"host.merge", HOST_MERGE},
     {"host.process", HOST_PROCESS},
+    {"host.programs", HOST_PROGRAMS},
     {"host.report", HOST_REPORT},
     {"host.schema", HOST_SCHEMA},
     {"host.secret", HOST_SECRET},
     {"host.syntax", HOST_SYNTAX},
     {"host.template", HOST_TEMPLATE},
     {"host.tree", HOST_TREE},
+    {"host.workers", HOST_WORKERS},
     // clang-format on
 };
 

@@ -32,18 +32,35 @@ void report_raise(Heap *heap) {
   lua_error(runtime->thread);
 }
 
-void report_text(Runtime *runtime, Text text) {
+static void write_or_hold(Runtime *runtime, Text text, bool is_warning) {
   text = redact(&runtime->heap, runtime->secrets, text);
-  (void)fwrite(text.bytes, 1, text.length, stderr);
+  if (!runtime->held) {
+    (void)fwrite(text.bytes, 1, text.length, stderr);
+    return;
+  }
+  Heap *heap = &runtime->heap;
+  Node *message = map_new(heap, NO_ORIGIN);
+  map_set(heap, message, TEXT("text"), string_new(heap, NO_ORIGIN, text));
+  map_set(heap, message, TEXT("once"), boolean_new(heap, NO_ORIGIN, is_warning));
+  list_append(heap, runtime->held, message);
+}
+
+void report_text(Runtime *runtime, Text text) {
+  write_or_hold(runtime, text, false);
+}
+
+static void report_once(Runtime *runtime, Text text) {
+  Heap *heap = &runtime->heap;
+  if (!runtime->warnings) runtime->warnings = map_new(heap, NO_ORIGIN);
+  if (map_entry(runtime->warnings, text)) return;
+  map_set(heap, runtime->warnings, text, null_new(heap, NO_ORIGIN));
+  write_or_hold(runtime, text, true);
 }
 
 void report_warning(Heap *heap, Origin origin, const char *message) {
   Runtime *runtime = heap->host.context;
   Text text = format_message(runtime, origin, "warning: ", message);
-  if (!runtime->warnings) runtime->warnings = map_new(heap, NO_ORIGIN);
-  if (map_entry(runtime->warnings, text)) return;
-  map_set(heap, runtime->warnings, text, null_new(heap, NO_ORIGIN));
-  report_text(runtime, text_format(heap, "%s\n", text.bytes));
+  report_once(runtime, text_format(heap, "%s\n", text.bytes));
 }
 
 static Origin origin_along(lua_State *L, Node *root, int path_index) {
@@ -89,8 +106,15 @@ static int host_warn(lua_State *L) {
 
 static int host_write(lua_State *L) {
   enter(L);
-  report_text(runtime_of(L), check_text(L, 1));
+  (lua_toboolean(L, 2) ? report_once : report_text)(runtime_of(L), check_text(L, 1));
   return 0;
+}
+
+static int host_hold(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, runtime_of(L)->held);
+  runtime_of(L)->held = list_new(heap, NO_ORIGIN);
+  return 1;
 }
 
 static int host_place(lua_State *L) {
@@ -113,6 +137,6 @@ static int host_hint(lua_State *L) {
 }
 
 const luaL_Reg HOST_REPORT[] = {
-    {"format", host_format}, {"warn", host_warn}, {"write", host_write},
-    {"place", host_place},   {"hint", host_hint}, {NULL, NULL},
+    {"format", host_format}, {"warn", host_warn}, {"write", host_write}, {"place", host_place},
+    {"hint", host_hint},     {"hold", host_hold}, {NULL, NULL},
 };

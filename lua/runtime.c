@@ -57,6 +57,7 @@ static void collect(lua_State *L, Runtime *runtime) {
   handles_mark(L, heap);
   heap_mark(heap, runtime->recipes);
   heap_mark(heap, runtime->warnings);
+  heap_mark(heap, runtime->held);
   heap_mark(heap, runtime->removed);
   heap_mark(heap, runtime->grants);
   heap_mark(heap, runtime->secrets);

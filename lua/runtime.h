@@ -22,9 +22,15 @@ typedef struct Runtime {
   int callbacks; /* those in progress, under which the core holds objects that are no roots */
   World world;   /* open once there is a template engine */
 
+  struct {
+    int descriptor; /* open if `count` is not 0 */
+    size_t count;
+  } spool; /* changes that wait on disk for the commit */
+
   /* Roots, besides the handles that Lua holds. Each may be NULL. */
   Node *recipes;  /* by chunk name: a node whose origin has that source */
   Node *warnings; /* as keys: those already given */
+  Node *held;     /* in a worker: the messages that its parent has yet to get */
   Node *removed;  /* a list of the entry that table.remove took last */
   Node *grants;   /* by real path: the access that the sandbox allows below it */
   Node *secrets;  /* as keys: what report_text redacts */

@@ -118,9 +118,12 @@ function methods.declare(declarations)
 end
 
 ---@type params
-local params = facade({}, values)
+local params = {}
 
-getmetatable(params).__index = function(_, name)
+---@param _ params
+---@param name any
+---@return any
+local function read(_, name)
   if methods[name] then
     return methods[name]
   elseif declared and not declared[name] and values[name] == nil and type(name) == "string" then
@@ -128,5 +131,20 @@ getmetatable(params).__index = function(_, name)
   end
   return values[name]
 end
+
+---Makes `params` stand for other values. It is `__exchange` in the metatable.
+---@param new_values Tree
+---@param new_declared table<string, params.Declaration>?
+---@return Tree values Those that it stood for.
+---@return table<string, params.Declaration>? declared
+local function exchange(new_values, new_declared)
+  local old_values, old_declared = values, declared
+  values, declared = new_values, new_declared
+  local metatable = getmetatable(facade(setmetatable(params, nil), values))
+  metatable.__index, metatable.__exchange = read, exchange
+  return old_values, old_declared
+end
+
+exchange(values, nil)
 
 return params

@@ -65,6 +65,8 @@ end
 ---@param text string
 ---@return string text
 local function register(text)
+  -- Errors leave through the parent process, so it must know the secret.
+  require("runtime.workers").hand_back()
   output.inspect = warn_if_exposed
   add_quoted_forms(text)
   add_base64_forms(text)

@@ -7,5 +7,9 @@ return {
   freeze = require "argo.freeze",
   generator = require("argo.generators").register,
   parameters = require("argo.parameters").flatten,
+  ---@type fun(app: Tree|Tree[], options?: argo.RenderOptions): Tree[]
+  render = function(app, options)
+    return require "argo.render"(app, options)
+  end,
   values = require "argo.values",
 }

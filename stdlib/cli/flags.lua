@@ -16,6 +16,15 @@ local flags = {}
 ---@field set_string string[]
 ---@field repo { url: string, folder: string }[]
 ---@field cluster_secrets string[]
+---@field fetch boolean?
+---@field refresh boolean?
+---@field stop_at_apps boolean?
+---@field app string[]
+---@field cluster string[]
+---@field shard { index: integer, count: integer }?
+---@field jobs integer?
+---@field keep_going boolean?
+---@field allow_cycles boolean?
 ---@field allow_read string[]
 ---@field allow_write string[]
 ---@field allow_env string[]
@@ -55,6 +64,20 @@ end
 local function parse_repository(text)
   local url, folder = text:match "^([^=]+)=(.+)$"
   return url and { url = url, folder = folder }
+end
+
+---@param text string
+---@return integer?
+local function parse_count(text)
+  local count = math.tointeger(tonumber(text:match "^%d+$" or ""))
+  return count and count >= 1 and count <= 1024 and count or nil
+end
+
+---@param text string
+---@return { index: integer, count: integer }?
+local function parse_shard(text)
+  local index, count = parse_count(text:match "^(.*)/" or ""), parse_count(text:match "/(.*)" or "")
+  return index and count and index <= count and { index = index, count = count } or nil
 end
 
 ---@param ... string
@@ -109,6 +132,27 @@ flags.ALL = {
     repeats = true,
     help = "read Argo CD's clusters from these Secrets",
   },
+  { name = "fetch", help = "download missing sources with git and helm, and lock them" },
+  { name = "refresh", help = "with --fetch: look up locked branches and versions again" },
+  { name = "stop-at-apps", help = "render: print the Applications, not their resources" },
+  { name = "app", value = "GLOB", repeats = true, help = "render only these Applications" },
+  { name = "cluster", value = "GLOB", repeats = true, help = "render only for these clusters" },
+  {
+    name = "shard",
+    value = "I/N",
+    parse = parse_shard,
+    expects = "I/N, such as 2/4, with I from 1 to N, and N up to 1024",
+    help = "render part I of N of the Applications",
+  },
+  {
+    name = "jobs",
+    value = "N",
+    parse = parse_count,
+    expects = "a number from 1 to 1024",
+    help = "render on N cores (all by default)",
+  },
+  { name = "keep-going", help = "give the Applications that do render, and still fail" },
+  { name = "allow-cycles", help = "render an Application that deploys itself, once" },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },
   { name = "allow-env", value = "NAME", repeats = true, help = "let it read a variable" },

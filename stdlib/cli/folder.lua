@@ -1,9 +1,11 @@
--- -o DIR/: one file for each resource. An index in the folder lists what this tool wrote, so that
--- it never overwrites or removes anything else.
+-- -o DIR/: one file for each resource, in CLUSTER/APP/ for those of an Application. An index in
+-- each folder lists what this tool wrote, so that it never overwrites or removes anything else.
 
 local encoding = require "host.encoding"
 local files = require "runtime.files"
+local host = require "host.files"
 local output = require "runtime.output"
+local owners = require "render.owners"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
@@ -14,21 +16,6 @@ local folder = {}
 -- Without an extension, Argo CD and kubectl do not take it for a manifest.
 local INDEX_NAME = ".gitops-lua-index"
 local INDEX_VERSION = 1
-local LONGEST_PART = 75 -- Three of them must fit the 255 bytes of a file name.
-
----Any text as a part of a file name.
----@param text string
----@return string
-function folder.escape(text)
-  local function escape_byte(byte)
-    return ("%%%02X"):format(byte:byte())
-  end
-  local escaped = text:gsub("[^%w.-]", escape_byte):gsub("^[.-]", escape_byte)
-  if #escaped > LONGEST_PART then
-    return escaped:sub(1, LONGEST_PART - 9) .. "~" .. encoding.sha256(text):sub(1, 8)
-  end
-  return escaped
-end
 
 ---[NAMESPACE_]KIND_NAME, of the parts that the document has.
 ---@param doc any
@@ -38,17 +25,21 @@ local function stem_of(doc)
   for _, path in ipairs { "metadata.namespace", "kind", "metadata.name" } do
     local part = type(doc) == "table" and tree.get(doc, path)
     if type(part) == "string" and part ~= "" then
-      parts[#parts + 1] = folder.escape(path == "kind" and part:lower() or part)
+      parts[#parts + 1] = paths.escape(path == "kind" and part:lower() or part)
     end
   end
   return #parts > 0 and table.concat(parts, "_") or "document"
 end
 
+---@class folder.Index
+---@field files table<string, string> Digests by file name.
+---@field application string? Its name, in the folder of an Application.
+
 ---@param path string
----@return table<string, string> digests By file name.
+---@return folder.Index
 local function read_index(path)
   if not files.kind(path) then
-    return {}
+    return { files = {} }
   end
   local index = syntax.read_json(files.read(path), path)[1]
   local where = { file = path, line = 1 }
@@ -64,7 +55,7 @@ local function read_index(path)
       report.fail(where, "this output index names '%s', which this tool would not write", name)
     end
   end
-  return index.files
+  return index
 end
 
 ---Git may change the line ends of a checkout, which is no edit.
@@ -76,23 +67,43 @@ end
 
 ---@param path string
 ---@param digest string
+---@return files.Change?
 local function remove_stale(path, digest)
   if files.kind(path) ~= "file" then
-    return
+    return nil
   elseif digest_of(files.read(path)) == digest then
-    files.write(path, nil)
-  else
-    report.warn(nil, "%s is no longer emitted, but it was edited since, so it stays", path)
+    return { path = path }
   end
+  report.warn(nil, "%s is no longer emitted, but it was edited since, so it stays", path)
 end
 
----Stages the files, the index and the removal of stale files.
+---@param path string
+---@param content string
+---@param is_ours boolean
+---@return files.Change? change Nil if the file has that content already.
+local function replace(path, content, is_ours)
+  local kind, is_regular = host.kind(path)
+  if is_regular and files.read(path) == content then
+    return nil
+  elseif kind and not is_ours then
+    report.fail(
+      nil,
+      "%s is in the way, and this tool did not write it; move it, or choose another folder",
+      path
+    )
+  end
+  return { path = path, content = content }
+end
+
+---The changes that give one folder these documents, with its index, and without stale files.
 ---@param root string
 ---@param docs Tree[]
 ---@param format "yaml"|"json"
-function folder.stage(root, docs, format)
-  local index_path = paths.join(root, INDEX_NAME)
-  local before, after, uses = read_index(index_path), {}, {}
+---@param application string? The name of the one whose folder this is.
+---@return files.Change[]
+function folder.plan(root, docs, format, application)
+  local index_path, is_new = paths.join(root, INDEX_NAME), not host.kind(root)
+  local before, after, uses, changes = read_index(index_path).files, {}, {}, {}
   for _, doc in ipairs(docs) do
     -- Names that differ in case alone are one file on macOS and Windows.
     local stem = stem_of(doc)
@@ -101,26 +112,72 @@ function folder.stage(root, docs, format)
     local name = ("%s%s.%s"):format(stem, use > 1 and "+" .. use or "", format)
 
     local path, content = paths.join(root, name), output.format({ doc }, format)
-    if not before[name] and files.kind(path) and files.read(path) ~= content then
-      report.fail(
-        nil,
-        "%s is in the way, and this tool did not write it; move it, or choose another folder",
-        path
-      )
-    end
-    files.write(path, content)
+    changes[#changes + 1] = is_new and { path = path, content = content }
+      or replace(path, content, before[name] ~= nil)
     after[name] = digest_of(content)
   end
 
   for name, digest in pairs(before) do
-    if not after[name] then
-      remove_stale(paths.join(root, name), digest)
-    end
+    changes[#changes + 1] = not after[name] and remove_stale(paths.join(root, name), digest) or nil
   end
-  files.write(
-    index_path,
-    syntax.write_json({ version = INDEX_VERSION, files = after }, "  ") .. "\n"
-  )
+  if #docs > 0 then
+    local index = { version = INDEX_VERSION, application = application, files = after }
+    changes[#changes + 1] = replace(index_path, syntax.write_json(index, "  ") .. "\n", true)
+  elseif host.kind(index_path) then
+    changes[#changes + 1] = { path = index_path }
+    changes[#changes + 1] = application and { path = root .. "/" } or nil
+  end
+  return changes
+end
+
+---The folders in a folder. This tool writes no links, and no names that start with a dot.
+---@param parent string
+---@return string[] names
+local function folders_in(parent)
+  local names = {}
+  for _, name in ipairs(host.list(parent) or {}) do
+    local could_be_ours = name:sub(1, 1) ~= "." and not host.link(parent, name)
+    names[#names + 1] = could_be_ours and host.kind(paths.join(parent, name)) == "folder" and name
+      or nil
+  end
+  return names
+end
+
+---Removes what was written for the Applications that are gone.
+---@param root string
+---@param kept table<string, true> The folders, as CLUSTER/APP, of those that are not.
+---@param spool fun(changes: files.Change[])
+function folder.sweep(root, kept, spool)
+  for _, cluster in ipairs(folders_in(root)) do
+    local is_swept = false
+    for _, name in ipairs(folders_in(paths.join(root, cluster))) do
+      local path = paths.join(root, cluster .. "/" .. name)
+      local application = not kept[cluster .. "/" .. name]
+        and read_index(paths.join(path, INDEX_NAME)).application
+      if application then
+        spool(folder.plan(path, {}, "yaml", application))
+        is_swept = true
+      end
+    end
+    spool { is_swept and { path = paths.join(root, cluster) .. "/" } or nil }
+  end
+end
+
+---Plans the whole output of a recipe.
+---@param root string
+---@param docs Tree[]
+---@param format "yaml"|"json"
+---@param spool fun(changes: files.Change[])
+function folder.stage(root, docs, format, spool)
+  local unowned, groups = owners.group(docs)
+  local kept = {}
+  spool(folder.plan(root, unowned, format))
+  for _, group in ipairs(groups) do
+    local owner = group.owner
+    spool(folder.plan(paths.join(root, owner.folder), group.docs, format, owner.name))
+    kept[owner.folder] = true
+  end
+  folder.sweep(root, kept, spool)
 end
 
 return folder

@@ -12,6 +12,7 @@ Usage:
   gitops-lua -e CODE [PATH...]         run a chunk; `docs` holds the PATHs (- is standard input)
   gitops-lua -w -e CODE PATH...        the same, and write the files that changed
   gitops-lua -w RECIPE.lua PATH...
+  gitops-lua render PATH...            turn Applications, charts and more into final manifests
   gitops-lua test [PATH...]            run *_test.lua files, and print TAP
 
 Flags:
@@ -21,6 +22,7 @@ Exit status: 0 success, 1 findings or differences, 2 any other failure.
 
 ---Each is the module cli.NAME: a function that takes the flags and returns the exit status.
 local COMMANDS = {
+  render = true,
   test = true,
 }
 

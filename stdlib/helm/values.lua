@@ -19,7 +19,7 @@ end
 
 ---@param stream Tree
 ---@return Tree
-local function merge_documents(stream)
+function values.of_stream(stream)
   local merged = nil
   for position, doc in ipairs(stream) do
     if check.type_of(doc) ~= "map" then
@@ -35,7 +35,7 @@ end
 ---@param path string From the working folder.
 ---@return Tree
 function values.read_file(path)
-  return merge_documents(documents.read_yaml(files.decode(files.read(path), path), path))
+  return values.of_stream(documents.read_yaml(files.decode(files.read(path), path), path))
 end
 
 ---@param file helm.File? A chart's values.yaml.
@@ -45,7 +45,7 @@ function values.read_defaults(file)
     return values.new_map()
   end
   local stream = syntax.read_yaml(files.decode(file.content, file.path), file.path, nil, true)
-  return templates.import(merge_documents(stream), "helm")
+  return templates.import(values.of_stream(stream), "helm")
 end
 
 ---What the user supplies, in Helm's order of precedence.

@@ -32,8 +32,9 @@ function files.kind(path) end
 ---@return string? cause
 function files.list(folder) end
 
----Replaces each file atomically, or removes it if there is no content.
----@param changes { path: string, content: string? }[]
-function files.commit(changes) end
+---@param folder string
+---@param name string
+---@return string? target Nil unless it is a symbolic link.
+function files.link(folder, name) end
 
 return files

@@ -16,4 +16,8 @@ function process.environment(name) end
 ---@param text string
 function process.write(text) end
 
+---Whether standard error is a terminal.
+---@return boolean
+function process.errors_go_to_terminal() end
+
 return process

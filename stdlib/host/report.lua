@@ -13,7 +13,12 @@ function report.warn(where, message) end
 
 ---Writes to standard error.
 ---@param text string
-function report.write(text) end
+---@param once? boolean Unless the same text has been written so before, as warnings are.
+function report.write(text, once) end
+
+---From now on messages are kept instead of written. Returns those kept since the last call.
+---@return { text: string, once: boolean }[]
+function report.hold() end
 
 ---"file:line" of the data, or else of the running recipe; "" if unknown.
 ---@param where? Where

@@ -77,6 +77,12 @@ function tree.equal(a, b) end
 ---@return tree.Change[]
 function tree.diff(a, b) end
 
+---Reads or sets a number that a document and its copies carry. It is 0 until it is set.
+---@param doc any
+---@param owner? integer
+---@return integer
+function tree.owner(doc, owner) end
+
 ---Nil for anything but a real tree.
 ---@param value any
 ---@return "map"|"list"|nil

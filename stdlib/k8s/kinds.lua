@@ -46,14 +46,35 @@ function kinds.name_of(doc)
   return group == "" and kind or kind .. "." .. group
 end
 
+---@type table<string, Tree|false>? Within `apart`: the definitions that were there before it.
+local replaced
+
 ---Takes a CustomResourceDefinition into account from now on.
 ---@param crd Tree
 function kinds.learn(crd)
   local kind, group = tree.get(crd, "spec.names.kind"), tree.get(crd, "spec.group")
   if type(kind) == "string" and type(group) == "string" then
-    definitions[kind .. "." .. group] = crd
-    known_schemas[kind .. "." .. group] = nil
+    local name = kind .. "." .. group
+    if replaced and replaced[name] == nil then
+      replaced[name] = definitions[name] or false
+    end
+    definitions[name], known_schemas[name] = crd, nil
   end
+end
+
+---Calls a function that does not fail, and then forgets the CRDs that it has learnt.
+---@generic T
+---@param run fun(): T
+---@return T
+function kinds.apart(run)
+  local outer, inner = replaced, {}
+  replaced = inner
+  local result = run()
+  replaced = outer
+  for name, before in pairs(inner) do
+    definitions[name], known_schemas[name] = before or nil, nil
+  end
+  return result
 end
 
 ---@param name string

@@ -12,7 +12,8 @@ local output = {
   inspect = nil,
 }
 
----@type (string|Tree[])[] Text, and runs of documents.
+---Text, and runs of documents. A run may be `formatted` already, and then holds no trees.
+---@type (string|{ formatted: string?, [integer]: Tree })[]
 local pieces = {}
 
 ---Decides which of a resource's empty tables are lists.
@@ -41,7 +42,7 @@ end
 ---Adds one value of any type as a document.
 ---@param value Value
 function output.add(value)
-  if type(pieces[#pieces]) ~= "table" then
+  if type(pieces[#pieces]) ~= "table" or pieces[#pieces].formatted then
     pieces[#pieces + 1] = {}
   end
   local doc = host.copy(value)
@@ -99,6 +100,28 @@ function output.write(...)
   end
 end
 
+---Adds documents that `format` has turned into text.
+---@param text string
+function output.add_formatted(text)
+  pieces[#pieces + 1] = text ~= "" and { formatted = text } or nil
+end
+
+---Calls a function, and returns what it emits and writes instead of adding that to the output.
+---@param produce function
+---@return Tree[] docs
+---@return string text
+function output.capture(produce)
+  local outer = pieces
+  pieces = {}
+  local succeeded, problem = xpcall(produce, report.handler)
+  local docs, text = output.documents(), output.render(nil)
+  pieces = outer
+  if not succeeded then
+    error(problem, 0)
+  end
+  return docs, text
+end
+
 ---@return boolean
 function output.is_empty()
   return #pieces == 0
@@ -148,7 +171,7 @@ function output.render(format)
       texts[#texts + 1] = piece ~= "" and piece or nil
       needs_marker = needs_marker and not starts_with_marker(piece)
     elseif format then
-      local text = output.format(piece, format)
+      local text = piece.formatted or output.format(piece, format)
       if last then
         text = text:gsub("^\u{FEFF}", "")
         texts[#texts + 1] = last:sub(-1) ~= "\n" and "\n" or nil

@@ -52,4 +52,37 @@ function paths.extension(path)
   return (path:match "%.([^./]*)$" or ""):lower()
 end
 
+local LONGEST_PART = 75 -- Three of them must fit the 255 bytes of a file name.
+
+---Any text as a part of a file name.
+---@param text string
+---@return string
+function paths.escape(text)
+  local function escape_byte(byte)
+    return ("%%%02X"):format(byte:byte())
+  end
+  local escaped = text:gsub("[^%w.-]", escape_byte):gsub("^[.-]", escape_byte)
+  if #escaped > LONGEST_PART then
+    return escaped:sub(1, LONGEST_PART - 9)
+      .. "~"
+      .. require("host.encoding").sha256(text):sub(1, 8)
+  end
+  return escaped
+end
+
+---A relative path without `.`, `..` and repeated slashes, as Go's filepath.Clean gives it.
+---@param path string
+---@return string? clean Nil if it leads out of the folder at which it starts.
+function paths.clean(path)
+  local names = {}
+  for name in path:gmatch "[^/]+" do
+    if name == ".." and not table.remove(names) then
+      return nil
+    elseif name ~= ".." and name ~= "." then
+      names[#names + 1] = name
+    end
+  end
+  return #names > 0 and table.concat(names, "/") or "."
+end
+
 return paths

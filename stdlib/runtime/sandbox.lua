@@ -110,6 +110,13 @@ end
 function sandbox.seal(flags)
   sandbox.flags, sandbox.working_folder = flags, host.resolve "."
   grant_named_paths(flags)
+  if flags.fetch then
+    require("host.programs").grant "git"
+    require("host.programs").grant "helm"
+    host.grant(require("sources.lock").path(), "write")
+  elseif flags.refresh then
+    report.fail(nil, "--refresh goes with --fetch")
+  end
   for _, name in ipairs(flags.allow_env) do
     allowed_variables[name] = true
   end

@@ -1,5 +1,5 @@
--- Finds the files of a Git repository or of a chart: in a folder that --repo names, or in the
--- working tree.
+-- Finds the files of a Git repository or of a chart: in a folder that --repo names, in the working
+-- tree, or else in the cache of downloads.
 
 local checkout = require "sources.checkout"
 local paths = require "runtime.paths"
@@ -41,28 +41,41 @@ local function is_pinned(revision)
     or #revision >= 7 and not revision:find "%X"
 end
 
+---@type table<string, string> By the path of a download: its commit or its exact version.
+local resolutions = {}
+
+---@param request cache.Request
+---@param address string
+---@param where Where?
+---@return string path
+local function find_download(request, address, where)
+  local path, resolved = require("sources.cache").find(request)
+  if not path then
+    report.fail(
+      where,
+      "%s is not here; name its folder with --repo %s=DIR, or download it with --fetch",
+      request.name,
+      url.public(address)
+    )
+  end
+  ---@cast path string
+  resolutions[path] = resolved
+  return path
+end
+
 ---@param address string
 ---@param revision string
 ---@param where Where?
 ---@return string folder
 local function find_repository(address, revision, where)
-  local folder = given_folder(address)
-  if folder then
-    return folder
-  end
-  folder = working_tree(address)
+  local given = given_folder(address)
+  local folder = given or working_tree(address)
   if not folder then
-    address = url.public(address)
-    report.fail(
-      where,
-      "the repository %s is not here; name its folder with --repo %s=DIR, or download it with --fetch",
-      address,
-      address
-    )
-  elseif is_pinned(revision) then
+    return find_download(require("sources.git").request(address, revision, where), address, where)
+  elseif not given and is_pinned(revision) then
     report.warn(where, "this asks for revision %s, but the working tree is used instead", revision)
   end
-  return folder --[[@as string]]
+  return folder
 end
 
 ---@param repository string
@@ -71,23 +84,27 @@ end
 ---@param where Where?
 ---@return string path
 local function find_chart(repository, name, version, where)
-  local folder = given_folder(repository)
-  if not folder then
-    repository = url.public(repository)
-    report.fail(
-      where,
-      "the chart %s %s of %s is not here; name its folder with --repo %s=DIR, or download it with --fetch",
-      name,
-      version,
-      repository,
-      repository
-    )
+  local folder = given_folder(repository) or given_folder(repository .. "/" .. name)
+  if folder then
+    return require("sources.chart_folder").find(folder, name, version, where)
   end
-  return require("sources.chart_folder").find(folder --[[@as string]], name, version, where)
+  local request = require("sources.helm").request(repository, name, version, where)
+  return find_download(request, repository, where)
 end
 
 ---@type table<string, string> Paths, by what was asked for.
 local found = {}
+
+---@param find fun(...): string
+---@param asked any[] Its arguments, but for the last.
+---@param where Where?
+---@return string path
+local function find_once(find, asked, where)
+  local key = table.concat(asked, "\0")
+  table.insert(asked, where)
+  found[key] = found[key] or find(table.unpack(asked))
+  return found[key]
+end
 
 ---The folder that holds a Git repository's files.
 ---@param address string
@@ -95,10 +112,7 @@ local found = {}
 ---@param where Where? What asks for it.
 ---@return string folder From the working folder.
 function sources.git(address, revision, where)
-  revision = revision ~= "" and revision or "HEAD"
-  local key = table.concat({ address, revision }, "\0")
-  found[key] = found[key] or find_repository(address, revision, where)
-  return found[key]
+  return find_once(find_repository, { address, revision ~= "" and revision or "HEAD" }, where)
 end
 
 ---The folder or the .tgz of a chart in an HTTP or OCI repository.
@@ -108,13 +122,17 @@ end
 ---@param where Where? What asks for it.
 ---@return string path From the working folder.
 function sources.chart(repository, name, version, where)
-  version = version ~= "" and version or "*"
   if ("/" .. name):find "/[./-]" or not name:find "^[%w_./+-]+$" then
     report.fail(where, "'%s' is not the name of a chart", name)
   end
-  local key = table.concat({ repository, name, version }, "\0")
-  found[key] = found[key] or find_chart(repository, name, version, where)
-  return found[key]
+  return find_once(find_chart, { repository, name, version ~= "" and version or "*" }, where)
+end
+
+---The commit or the exact version of a download; nil for a local folder.
+---@param path string As `git` or `chart` gave it.
+---@return string?
+function sources.resolution_of(path)
+  return resolutions[path]
 end
 
 return sources

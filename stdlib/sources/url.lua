@@ -18,11 +18,23 @@ function url.identity(address)
   return (rest:gsub("%.git$", ""))
 end
 
----The address without the password or token that it may hold, for messages and the lock file.
----@param address string
+---A text without the passwords and tokens that its addresses may hold.
+---@param text string
 ---@return string
-function url.public(address)
-  return (address:gsub("^(https?://)[^/]*@", "%1"))
+function url.public(text)
+  return (text:gsub("(https?://)[^/%s]*@", "%1"))
+end
+
+local GIT_SCHEMES = { https = true, http = true, ssh = true, git = true, file = true }
+
+---Whether git would take it for a plain address, not for an option or a helper program.
+---@param address string
+---@return boolean
+function url.is_for_git(address)
+  local scheme = address:match "^(%a+)://[^-]"
+  return GIT_SCHEMES[scheme]
+    or address:find "^%w[%w._-]*@%w[%w.-]*:[^:]" ~= nil
+    or address:find "^/" ~= nil
 end
 
 return url

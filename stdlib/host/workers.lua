@@ -1,0 +1,35 @@
+---@meta host.workers
+local workers = {}
+
+---The cores that this process may use.
+---@return integer
+function workers.cores() end
+
+---Forks, so it returns twice. The worker dies with its parent.
+---@return integer id Of the worker; 0 in the worker itself.
+---@return integer channel To the other side.
+function workers.start() end
+
+---@param channel integer
+---@param message string
+function workers.send(channel, message) end
+
+---@param channel integer
+---@return string? message Nil if the other side is gone.
+function workers.receive(channel) end
+
+---@param channels integer[]
+---@return integer position Of one on which `receive` has something to tell.
+function workers.wait(channels) end
+
+---Ends a worker, if it still runs.
+---@param id integer
+---@param channel integer
+---@return string cause Of its end.
+function workers.stop(id, channel) end
+
+---Ends the worker that calls it.
+---@param status integer
+function workers.leave(status) end
+
+return workers

@@ -1,0 +1,253 @@
+-- Renders Applications, and those that they deploy, level by level and on several cores.
+-- What comes of each is handed over and let go, so memory does not grow with the output.
+
+local Application = require "render.application"
+local encoding = require "host.encoding"
+local kinds = require "k8s.kinds"
+local report = require "runtime.report"
+local tree = require "tree"
+local workers = require "runtime.workers"
+
+local fleet = {}
+
+local DEEPEST_LEVEL = 16
+
+---@class render.Choice
+---@field app? string[] Globs.
+---@field cluster? string[]
+---@field shard? { index: integer, count: integer }
+---@field jobs? integer
+---@field stop_at_apps? boolean An Application gives itself in place of its resources.
+---@field allow_cycles? boolean
+
+---@class render.Visitor
+---@field work fun(app: render.Application, docs: Tree[]): any With several jobs, it runs in a worker and returns plain data.
+---@field take fun(app: render.Application, result: any) Gets those results, in order.
+---@field fail fun(problem: string, name: string) The run goes on if this returns.
+---@field progress? fun(done: integer, known: integer)
+
+---@class render.Task
+---@field app render.Application
+---@field parent render.Task?
+---@field turn integer Decides its shard.
+---@field is_shared boolean Every shard knows of it.
+---@field is_wanted boolean Otherwise it is rendered only to find Applications.
+
+---@class render.Fleet
+---@field choice render.Choice
+---@field visitor render.Visitor
+---@field docs table<render.Owner, Tree> Each Application met so far.
+---@field waiting render.Task[] The next level.
+---@field matched integer
+---@field done integer
+---@field known integer
+local Fleet = {}
+Fleet.__index = Fleet
+
+---@param globs string[]?
+---@param ... string?
+---@return boolean
+local function matches(globs, ...)
+  for _, glob in ipairs(globs or {}) do
+    for _, text in pairs { ... } do
+      if encoding.matches_glob(text, glob) then
+        return true
+      end
+    end
+  end
+  return #(globs or {}) == 0
+end
+
+---@param app render.Application
+---@param parent render.Task?
+---@return string[]? names From the Application back to itself.
+---@return integer depth
+local function cycle_of(app, parent)
+  local names = { app.name }
+  while parent do
+    table.insert(names, 1, parent.app.name)
+    if parent.app.owner == app.owner then
+      return names, #names
+    end
+    parent = parent.parent
+  end
+  return nil, #names
+end
+
+---An Application is often met twice: as a file, and as a resource of its parent.
+---@param app render.Application
+---@param parent render.Task?
+---@return boolean
+function Fleet:is_new(app, parent)
+  local where, earlier = { app.doc, "metadata.name" }, self.docs[app.owner]
+  local cycle, depth = cycle_of(app, parent)
+  if cycle and not self.choice.allow_cycles then
+    report.fail(
+      where,
+      "these Applications deploy each other in a cycle: %s; if that is meant, run with --allow-cycles",
+      table.concat(cycle, " -> ")
+    )
+  elseif depth > DEEPEST_LEVEL then
+    report.fail(where, "Applications nest more than %d deep here; is this a cycle?", DEEPEST_LEVEL)
+  elseif earlier and not cycle and not tree.equal(earlier.spec, app.doc.spec) then
+    report.fail(
+      where,
+      "the Application %s is also at %s, with another spec; rename one, or render only the top one",
+      app.name,
+      report.place { earlier, "metadata.name" }
+    )
+  end
+  self.docs[app.owner] = earlier or app.doc
+  return not earlier
+end
+
+---Shards take turns among the Applications that all of them know of: those given, and those of a
+---parent that all of them render. Any other stays in the shard of its parent.
+---@param app render.Application
+---@param parent render.Task?
+---@param turn integer
+---@return boolean matches
+function Fleet:enlist(app, parent, turn)
+  local choice, shard = self.choice, self.choice.shard
+  local is_shared = not parent or parent.is_shared and parent.app:looks_like_parent()
+  local is_ours = not shard or not is_shared or turn % shard.count == shard.index - 1
+  local is_match = matches(choice.app, app.name)
+    and matches(choice.cluster, app.owner.cluster, app.destination.server)
+  local is_wanted = is_match and is_ours
+  local is_searched = not choice.stop_at_apps
+    and (app:looks_like_parent() or is_ours and app:is_local())
+  if is_wanted or is_searched then
+    local task =
+      { app = app, parent = parent, turn = turn, is_shared = is_shared, is_wanted = is_wanted }
+    table.insert(self.waiting, task)
+  end
+  self.matched = self.matched + (is_match and 1 or 0)
+  return is_match
+end
+
+---Calls a function. Its failure is blamed on a document, and goes to the visitor.
+---@param doc Tree
+---@param parent render.Task?
+---@param run function
+function Fleet:guard(doc, parent, run)
+  local succeeded, problem = xpcall(run, report.handler)
+  if problem == "not enough memory" then
+    error(problem, 0)
+  elseif not succeeded then
+    local name = tostring(tree.get(doc, "metadata.name", doc.kind))
+    self.visitor.fail(parent and parent.app:blame(problem) or problem, name)
+  end
+end
+
+---@param docs Tree[] Applications and ApplicationSets.
+---@param parent render.Task?
+function Fleet:admit(docs, parent)
+  local turn = parent and parent.turn + 1 or 0
+  for _, doc in ipairs(docs) do
+    local expanded = {}
+    self:guard(doc, parent, function()
+      expanded = doc.kind == "ApplicationSet" and require "argo.expand"(doc) or { doc }
+    end)
+    for _, own in ipairs(expanded) do
+      self:guard(own, parent, function()
+        local app = Application.new(own)
+        if self:is_new(app, parent) and self:enlist(app, parent, turn) then
+          turn = turn + 1
+        end
+      end)
+    end
+  end
+end
+
+---@class render.Outcome
+---@field result any
+---@field children Tree[]
+---@field problem string?
+
+---@param task render.Task
+---@return render.Outcome
+function Fleet:render(task)
+  local app, children = task.app, {}
+  local docs = self.choice.stop_at_apps and { app.doc } or app:render()
+  for _, doc in ipairs(self.choice.stop_at_apps and {} or docs) do
+    children[#children + 1] = Application.kind_of(doc) and doc or nil
+  end
+  if #children > 0 then
+    -- The parent process needs them as trees, with their origins.
+    workers.hand_back()
+  end
+  return { children = children, result = task.is_wanted and self.visitor.work(app, docs) or nil }
+end
+
+---No Application sees the CRDs of another, or the result would depend on which worker had which.
+---@param task render.Task
+---@return render.Outcome
+function Fleet:attempt(task)
+  return kinds.apart(function()
+    local succeeded, outcome = xpcall(Fleet.render, report.handler, self, task)
+    return succeeded and outcome or { children = {}, problem = outcome }
+  end)
+end
+
+---@param task render.Task
+---@param outcome render.Outcome
+function Fleet:conclude(task, outcome)
+  local app = task.app
+  local problem = outcome.problem and app:blame(outcome.problem)
+  if task.is_wanted and problem then
+    self.visitor.fail(problem, app.name)
+  elseif task.is_wanted then
+    self.visitor.take(app, outcome.result)
+  elseif problem and app:looks_like_parent() then
+    report.warn(nil, "%s was not searched for Applications: %s", app.name, problem)
+  end
+  self:admit(outcome.children, task)
+  self.done = self.done + 1
+  if self.visitor.progress then
+    self.visitor.progress(self.done, self.known + #self.waiting)
+  end
+end
+
+function Fleet:render_level()
+  local tasks = self.waiting
+  self.waiting, self.known = {}, self.known + #tasks
+  for _, task in ipairs(self.choice.stop_at_apps and {} or tasks) do
+    -- A failure comes up again when the Application is rendered, in its turn.
+    pcall(task.app.prepare, task.app)
+  end
+  workers.run({
+    count = #tasks,
+    work = function(position)
+      return self:attempt(tasks[position])
+    end,
+    take = function(position, outcome)
+      self:conclude(tasks[position], outcome)
+    end,
+    describe = function(position)
+      return tasks[position].app:describe()
+    end,
+  }, self.choice.jobs)
+end
+
+---@param docs Tree[] Applications and ApplicationSets.
+---@param choice render.Choice
+---@param visitor render.Visitor
+---@return integer matched The Applications met that `app` and `cluster` choose, in any shard.
+function fleet.render(docs, choice, visitor)
+  local state = {
+    choice = choice,
+    visitor = visitor,
+    docs = {},
+    waiting = {},
+    matched = 0,
+    done = 0,
+    known = 0,
+  }
+  setmetatable(state, Fleet):admit(docs, nil)
+  while #state.waiting > 0 do
+    state:render_level()
+  end
+  return state.matched
+end
+
+return fleet

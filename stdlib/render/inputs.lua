@@ -1,0 +1,164 @@
+-- What the paths of `render` stand for: Applications to follow, and manifests that are final.
+
+local Application = require "render.application"
+local documents = require "runtime.documents"
+local files = require "runtime.files"
+local glob = require "runtime.glob"
+local host = require "host.files"
+local paths = require "runtime.paths"
+local resources = require "render.resources"
+local sandbox = require "runtime.sandbox"
+local tree = require "tree"
+local types = require "render.types"
+
+local inputs = {}
+
+local EXTENSIONS = { yaml = true, yml = true, json = true }
+
+---Lets the run read below the root of each path. The sandbox must not be sealed yet.
+---@param operands string[]
+function inputs.grant(operands)
+  for _, operand in ipairs(operands) do
+    local reach = operand == "-" and "." or require("cli.inputs").reach_of(operand)
+    sandbox.grant_root(reach)
+    host.grant(reach, "read")
+  end
+end
+
+---@param folder string
+---@return string
+local function type_of(folder)
+  return types.detect(function(name)
+    return files.kind(paths.join(folder, name)) == "file"
+  end)
+end
+
+---@param path string
+---@param flags cli.Flags
+---@return Tree[]
+local function run_recipe(path, flags)
+  local params = require "params"
+  require("cli.inputs").fill_params(flags)
+  return require "render.recipe"(path, tree.copy(params))
+end
+
+---@param folder string A chart, a kustomization, or the folder of a recipe.
+---@param flags cli.Flags
+---@return Tree[]
+local function render_package(folder, flags)
+  local name = type_of(folder)
+  if name == "plugin" then
+    return run_recipe(paths.join(folder, "gitops.lua"), flags)
+  end
+  return types.named(name).render_path(folder, flags)
+end
+
+---@class render.Listing
+---@field docs { doc: Tree, folder: string }[] Files of values and the like are left out.
+---@field packages string[]
+---@field homes table<string, true> The folders that hold Applications.
+
+---@param root string
+---@return render.Listing
+local function list_folder(root)
+  local listing = { docs = {}, packages = {}, homes = {} }
+  glob.walk(root, function(path, kind)
+    if kind == "folder" and type_of(path) ~= "directory" then
+      table.insert(listing.packages, path)
+      return false
+    elseif kind == "file" and EXTENSIONS[paths.extension(path)] then
+      local folder = host.resolve((paths.split(path)))
+      for _, doc in ipairs(documents.read_file(path).stream) do
+        if tree.type(doc) == "map" and (doc.kind or doc.apiVersion) then
+          table.insert(listing.docs, { doc = doc, folder = folder })
+          listing.homes[folder] = Application.kind_of(doc) and true or listing.homes[folder]
+        end
+      end
+    end
+  end)
+  return listing
+end
+
+---Where there are Applications, what lies in other folders is taken to be their sources.
+---@param root string
+---@param flags cli.Flags
+---@param batches Tree[][]
+local function read_folder(root, flags, batches)
+  local listing, docs = list_folder(root), {}
+  local has_applications = next(listing.homes) ~= nil
+  listing.homes[host.resolve(root)] = true
+  for _, found in ipairs(listing.docs) do
+    docs[#docs + 1] = (not has_applications or listing.homes[found.folder]) and found.doc or nil
+  end
+  table.insert(batches, docs)
+  for _, folder in ipairs(has_applications and {} or listing.packages) do
+    table.insert(batches, render_package(folder, flags))
+  end
+end
+
+---@param path string
+---@param flags cli.Flags
+---@param batches Tree[][]
+local function read_path(path, flags, batches)
+  if path == "-" then
+    table.insert(batches, documents.append({}, documents.read_input().stream))
+  elseif files.kind(path) == "folder" and type_of(path) == "directory" then
+    read_folder(path, flags, batches)
+  elseif files.kind(path) == "folder" then
+    table.insert(batches, render_package(path, flags))
+  elseif paths.extension(path) == "lua" then
+    table.insert(batches, run_recipe(path, flags))
+  elseif path:find "%.tgz$" or path:find "%.tar%.gz$" then
+    table.insert(batches, types.named("helm").render_path(path, flags))
+  else
+    table.insert(batches, documents.append({}, documents.read_file(path).stream))
+  end
+end
+
+---@param operand string
+---@return string[] paths
+local function find(operand)
+  if operand == "-" or files.kind(operand) then
+    -- The file by which a folder shows its type stands for that folder.
+    local folder, name = paths.split(operand)
+    local is_mark = types.detect(function(mark)
+      return mark == name
+    end) ~= "directory"
+    return { is_mark and folder or operand }
+  end
+  local found = glob.is_pattern(operand) and glob.find(".", operand) or {}
+  if #found == 0 then
+    documents.fail_to_find(operand)
+  end
+  return found
+end
+
+---@class render.Inputs
+---@field applications Tree[] With ApplicationSets.
+---@field batches Tree[][] The other resources. Two batches may hold the same one.
+
+---@param operands string[] Files, folders, globs, or - for standard input.
+---@param flags cli.Flags
+---@return render.Inputs
+function inputs.read(operands, flags)
+  local found, batches = {}, {}
+  for _, operand in ipairs(operands) do
+    for _, path in ipairs(find(operand)) do
+      found[#found + 1] = path
+    end
+  end
+  for _, path in ipairs(documents.without_repeats(found)) do
+    read_path(path, flags, batches)
+  end
+
+  local read = { applications = {}, batches = {} }
+  for position, batch in ipairs(batches) do
+    read.batches[position] = {}
+    for _, doc in ipairs(resources.append({}, batch)) do
+      table.insert(Application.kind_of(doc) and read.applications or read.batches[position], doc)
+    end
+  end
+  return read
+end
+
+return inputs

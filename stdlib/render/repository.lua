@@ -1,0 +1,156 @@
+-- The files of a repository or of a packaged chart, of which none may lead outside it.
+-- A name here is clean, and starts at the root.
+
+local encoding = require "host.encoding"
+local files = require "runtime.files"
+local host = require "host.files"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+
+---@class render.Repository
+---@field root string A folder or a .tgz, from the working folder.
+---@field private real string
+---@field private members table<string, string>? Of an archive: contents by name.
+local Repository = {}
+Repository.__index = Repository
+
+---@type table<string, render.Repository>
+local by_root = {}
+
+---@param root string
+---@return render.Repository
+function Repository.at(root)
+  by_root[root] = by_root[root]
+    or setmetatable({ root = root, real = host.resolve(root) }, Repository)
+  return by_root[root]
+end
+
+---@return table<string, string>? contents Nil for a folder.
+function Repository:archive()
+  if not self.members and host.kind(self.root) == "file" then
+    local chart_files, members = require "helm.files", {}
+    local bytes = files.read(self.root)
+    for _, file in ipairs(chart_files.of_archive(bytes, self.root, chart_files.new_budget())) do
+      members[file.name] = file.content
+    end
+    self.members = members
+  end
+  return self.members
+end
+
+---@param name string
+---@param where Where?
+---@return string path From the working folder.
+function Repository:path_of(name, where)
+  local path = paths.join(self.root, name)
+  local is_reachable, real = pcall(host.resolve, path)
+  if not is_reachable or not paths.is_within(real, self.real) then
+    report.fail(where, "%s is a link that leads out of the repository, which Argo CD refuses", path)
+  end
+  return path
+end
+
+---@param name string
+---@param where Where?
+---@return boolean
+function Repository:has_file(name, where)
+  local members = self:archive()
+  if members then
+    return members[name] ~= nil
+  end
+  return select(2, host.kind(self:path_of(name, where))) == true
+end
+
+---@param name string
+---@param where Where?
+---@return string content
+---@return string path
+function Repository:read(name, where)
+  local path, members = self:path_of(name, where), self:archive()
+  return members and members[name] or files.read(path), path
+end
+
+---@param folder string
+---@return string[] files Their last names, sorted. A link counts as a file.
+---@return string[] folders
+function Repository:list(folder)
+  local members, plain, folders = self:archive(), {}, {}
+  local prefix, path = folder == "." and "" or folder .. "/", self:path_of(folder)
+  for name in pairs(members or {}) do
+    local child, slash = name:match("^([^/]+)(/?)", #prefix + 1)
+    if name:sub(1, #prefix) == prefix then
+      (slash == "" and plain or folders)[child] = true
+    end
+  end
+  for _, name in ipairs(not members and host.list(path) or {}) do
+    local is_folder = not host.link(path, name) and host.kind(paths.join(path, name)) == "folder"
+    (is_folder and folders or plain)[name] = name ~= ".git" or nil
+  end
+  return report.keys(plain), report.keys(folders)
+end
+
+local MOST_ALTERNATIVES = 1024
+
+---The patterns that `{a,b}` stands for.
+---@param pattern string
+---@param where Where?
+---@return string[]
+function Repository.alternatives(pattern, where)
+  local waiting, found, seen = { pattern }, {}, {}
+  for _, current in ipairs(waiting) do
+    local before, inner, after = current:match "^(.-){([^{}]*)}(.*)$"
+    found[#found + 1] = not inner and current or nil
+    for choice in (inner and inner .. "," or ""):gmatch "(.-)," do
+      local expanded = before .. choice .. after
+      waiting[#waiting + 1] = not seen[expanded] and expanded or nil
+      seen[expanded] = true
+    end
+    if #waiting > MOST_ALTERNATIVES then
+      report.fail(where, "this pattern has more than %d alternatives", MOST_ALTERNATIVES)
+    end
+  end
+  return found
+end
+
+---@param folder string
+---@param pattern string
+---@param found string[]
+---@param seen table<string, true> Keeps several `**` from visiting a folder again and again.
+function Repository:match(folder, pattern, found, seen)
+  local visit = folder .. "\0" .. pattern
+  local segment, rest = pattern:match "^([^/]*)/?(.*)$"
+  if seen[visit] then
+    return
+  end
+  seen[visit] = true
+  if rest ~= "" and not segment:find "[*?[\\]" then
+    return self:match(paths.join(folder, segment), rest, found, seen)
+  end
+  local plain, folders = self:list(folder)
+  if segment == "**" then
+    self:match(folder, rest ~= "" and rest or "*", found, seen)
+  end
+  for _, name in ipairs((rest ~= "" or segment == "**") and folders or plain) do
+    if segment == "**" then
+      self:match(paths.join(folder, name), pattern, found, seen)
+    elseif encoding.matches_glob(name, segment) and rest ~= "" then
+      self:match(paths.join(folder, name), rest, found, seen)
+    elseif encoding.matches_glob(name, segment) then
+      found[#found + 1] = paths.join(folder, name)
+    end
+  end
+end
+
+---The files that a pattern matches. With `**`, those of a folder come before those below it.
+---@param pattern string
+---@param where Where?
+---@return string[] names
+function Repository:glob(pattern, where)
+  local found, seen = {}, {}
+  for _, alternative in ipairs(Repository.alternatives(pattern, where)) do
+    self:match(".", alternative, found, seen)
+  end
+  return found
+end
+
+return Repository

@@ -1,0 +1,171 @@
+#!/usr/bin/env bash
+# Rendering many Applications: apps of apps, choosing among them, workers, and -o DIR/.
+# shellcheck source=t/render.sh
+source "$(dirname "$0")/../render.sh"
+
+HUB="server: 'https://kubernetes.default.svc', namespace: argocd"
+
+chart web
+application root "$(at apps)" "$HUB" >root.yaml
+put apps/set.yaml <<END
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: web }
+spec:
+  generators: [{ list: { elements: [{ c: dev }, { c: prod-1 }, { c: prod-2 }] } }]
+  template:
+    metadata: { name: "web-{{c}}" }
+    spec:
+      project: default
+      destination: { name: "{{c}}", namespace: shop }
+      $(at web "helm: { releaseName: web, values: 'c: {{c}}' }")
+END
+application team "$(at team)" >apps/team.yaml
+application leaf "$(at leaf)" | put team/leaf.yaml
+config_map leaf | put leaf/config.yaml
+
+render root.yaml
+gives "an app of apps, level by level" metadata.name "web team web web web leaf leaf"
+whole=$out
+render root.yaml --jobs 1
+is "one job gives the same bytes" "$out" "$whole"
+render root.yaml apps
+is "an Application that is met twice is rendered once" "$status $(got metadata.name | wc -w)" "0 7"
+run -e '#argo.render(docs[1]) .. " " .. #argo.render(docs, { recursive = true })' root.yaml --repo "$REPO=."
+prints "argo.render descends when asked" "2 7"
+render root.yaml --cluster 'prod-*' --app '*-2' --app other
+gives "--app and --cluster reach below a parent" data.values '{"c":"prod-2"}'
+render root.yaml --app nothing
+fails "a choice that matches nothing" "no Application matches"
+
+for shard in 1 2 3; do
+  render root.yaml --shard $shard/3 -o shards/
+  render root.yaml --shard $shard/3
+  counts+="$(grep -c '^# Application' <<<"$out") "
+done
+render root.yaml -o out/
+ok "the shards together give the whole" diff -r shards out
+is "and share it" "$counts" "2 3 1 "
+render root.yaml --shard 4/3
+fails "a shard that is not there" "--shard takes I/N"
+
+application root "$(at apps)" "$HUB" >team/root.yaml
+render root.yaml
+fails "a cycle" "team/root.yaml:4" "root -> team -> root" "--allow-cycles"
+render root.yaml --allow-cycles
+gives "--allow-cycles" metadata.name "web team web web web leaf root leaf"
+rm team/root.yaml
+application leaf "$(at web)" >other.yaml
+render root.yaml other.yaml
+fails "two Applications of one name" "team/leaf.yaml:4" "other.yaml:4"
+
+# -o DIR/
+
+is "CLUSTER/APP/" "$(files_in out/prod-1) $(files_in out/in-cluster)" \
+  "web-prod-1/shop_configmap_web.yaml root/argocd_application_team.yaml root/argocd_applicationset_web.yaml"
+render root.yaml -o out/ --dry-run
+prints "a second run has nothing to change" ""
+put out/prod-2/web-prod-2/notes.md <<<mine
+put out/dev/mine/config.yaml <<<'a: 1'
+sed -i 's/, { c: prod-1 }, { c: prod-2 }//' apps/set.yaml
+render root.yaml -o out/ --app root
+ok "a partial run removes no other Application" test -e out/prod-1/web-prod-1/shop_configmap_web.yaml
+render root.yaml -o out/ --dry-run
+ok "--dry-run lists what would go" failed_with 1 "out/prod-1/web-prod-1/shop_configmap_web.yaml: would be removed"
+render root.yaml -o out/
+is "only what was written goes" "$(ls -A out out/prod-2/* out/dev/mine | xargs)" \
+  "out: dev in-cluster prod-2 out/dev/mine: config.yaml out/prod-2/web-prod-2: notes.md"
+
+application web "$(at leaf)" 'name: "../a b\n", namespace: shop' >odd.yaml
+application web "$(at leaf)" 'server: "https://10.0.0.1:6443", namespace: shop' >>odd.yaml
+application web "$(at leaf)" 'server: "https://10.0.0.1:6443", namespace: shop' | sed 's/argocd/team/' >>odd.yaml
+render odd.yaml -o odd/
+is "names stay text, and do not collide" "$(cd odd && echo */*)" "%2E.%2Fa%20b%0A/web 10.0.0.1%3A6443/team_web 10.0.0.1%3A6443/web"
+
+cp -a out before
+config_map leaf 2 >leaf/config.yaml
+application bad "source: { repoURL: 'https://git.example.com/absent', path: . }" >team/z.yaml
+render root.yaml -o out/
+fails "a source that is not here" "team/z.yaml:8" "--repo https://git.example.com/absent=DIR" "--fetch" "Application bad"
+ok "a failed run changes nothing" diff -r before out
+render root.yaml --keep-going
+is "--keep-going gives the rest, and fails" "$status $(got metadata.name)" "2 web team web leaf bad leaf"
+ok "and lists what is left out" holds "$err" "team/z.yaml:8" "left out of the result: bad"
+rm team/z.yaml
+chart web "'not a version'"
+render root.yaml --keep-going -o out/
+ok "the files of a failed Application stay" diff -r before/dev/web-dev out/dev/web-dev
+ok "while the others are written" grep -q '"2"' out/dev/leaf/shop_configmap_leaf.yaml
+chart web
+
+mkdir -p blocked/dev/leaf
+echo mine >blocked/dev/leaf/shop_configmap_leaf.yaml
+render root.yaml -o blocked/
+fails "a file in the way" "this tool did not write it"
+is "stops the whole run" "$(files_in blocked)" dev/leaf/shop_configmap_leaf.yaml
+
+# Workers
+
+put noisy/gitops.lua <<'END'
+print(os.getenv "ARGOCD_APP_NAME", math.random(1000))
+yaml.parse "a: 1\na: 2"
+emit { apiVersion = "example.com/v1", kind = "Thing", metadata = { name = "t" } }
+END
+put crd/crd.yaml <<'END'
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: { name: things.example.com }
+spec:
+  group: example.com
+  scope: Cluster
+  names: { kind: Thing, plural: things }
+  versions: [{ name: v1, served: true, storage: true, schema: { openAPIV3Schema: { type: object } } }]
+END
+{
+  application crd "$(at crd)"
+  for number in {1..30}; do application "app-$number" "$(at noisy)"; done
+} >many.yaml
+render many.yaml --jobs 1
+whole="$status $out $err"
+ok "many Applications" holds "$whole" "0 # Application: dev/crd" "app-30" "warning"
+for jobs in 2 7; do
+  render many.yaml --jobs $jobs
+  is "$jobs jobs give the same output and messages" "$status $out $err" "$whole"
+done
+
+put secret/gitops.lua <<<'error("got " .. secret.file "token")'
+put secret/token <<<hunter2hunter2
+{ application a "$(at leaf)"; application b "$(at secret)"; } >secret.yaml
+render secret.yaml --jobs 2
+ok "a worker's secrets stay out of messages" holds "$err" "got <redacted>"
+
+put endless/gitops.lua <<<'while true do end'
+{ application a "$(at leaf)"; application b "$(at endless)"; application c "$(at endless)"; } >endless.yaml
+has_two_workers() {
+  read -ra workers <"/proc/$parent/task/$parent/children"
+  ((${#workers[@]} == 2))
+}
+start_endless() {
+  "$GITOPS_LUA" render endless.yaml --repo "$REPO=." --jobs 2 -o never/ "$@" 2>"$SCRATCH/err" &
+  parent=$!
+  wait_until has_two_workers
+}
+start_endless --timeout 1
+wait $parent
+is "--timeout leaves no file" "$? $(ls -A "$TMPDIR" never 2>/dev/null)" "2 $TMPDIR:"
+ok "and no worker" wait_until has_ended "${workers[0]}"
+start_endless --keep-going --timeout 60
+kill -KILL "${workers[1]}"
+wait $parent
+status=$? out='' err=$(<"$SCRATCH/err")
+fails "a worker that dies fails the run" "a worker died (Killed)"
+ok "with nothing written" test ! -e never
+
+put endless/gitops.lua <<<'local t = {} while true do t[#t + 1] = {} end'
+render endless.yaml --jobs 2 --max-memory 30M --keep-going
+fails "a worker that runs out of memory" "--max-memory"
+
+err=$(TERM=xterm python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$GITOPS_LUA" render root.yaml --repo "$REPO=." -o out/ </dev/null)
+ok "a terminal gets a progress line" holds "$err" "rendered 1 of 3 Applications"
+
+done_testing
