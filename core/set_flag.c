@@ -14,6 +14,7 @@ typedef struct Parser {
   size_t at;
   char stop; /* what ended the last word; NUL at the end of the text */
   bool as_strings;
+  bool ended_in_key; /* the text ended right after an index, or after a key's = */
   Origin origin;
 } Parser;
 
@@ -80,11 +81,19 @@ static void assign_item(Parser *parser, Node *list, Text key, int depth) {
   if (index > LIMIT_SET_INDEX) fail_on(parser, key, "an index is past the limit of 65536");
   if (take_word(parser, "[.=").length) fail_on(parser, key, "=, . or [ must follow an index");
 
+  Node *old = index < list->count ? tree_value(list, (size_t)index) : NULL;
+  bool is_replaced = is_absent(old) || (parser->stop == '.' && !is_map(old));
+  parser->ended_in_key = !parser->stop;
+  Node *value = parser->stop ? assign(parser, is_replaced ? NULL : old, key, depth) : old;
+  if (parser->ended_in_key && !old) {
+    warn_at(parser->heap, parser->origin,
+            "Helm adds no item to '%.*s' for a flag that ends without a value; end it with =,",
+            TEXT_ARGS(key));
+    return;
+  }
   while (list->count <= index)
     list_append(parser->heap, list, null_new(parser->heap, parser->origin));
-  Node *old = tree_value(list, (size_t)index);
-  bool is_replaced = is_absent(old) || (parser->stop == '.' && !is_map(old));
-  tree_entry(list, (size_t)index)->value = assign(parser, is_replaced ? NULL : old, key, depth);
+  tree_entry(list, (size_t)index)->value = value;
 }
 
 /* Reads what follows a key or an index. Returns the value to store in place of `old`. */
@@ -109,6 +118,7 @@ static Node *assign(Parser *parser, Node *old, Text key, int depth) {
 
 static void assign_key(Parser *parser, Node *map, int depth) {
   Text key = take_word(parser, "=[,.");
+  parser->ended_in_key = parser->stop == '=' && parser->at == parser->text.length;
   if (key.length == 0 && !parser->stop) return;
   Node *value = assign(parser, map_get(map, key), key, depth);
   if (key.length) map_set(parser->heap, map, key, value);

@@ -1,5 +1,7 @@
 #include "core/source_map.h"
 
+#include "core/limits.h"
+
 struct SourceMap {
   size_t indent, count;
   Piece pieces[];
@@ -156,12 +158,49 @@ static Origin first_value(Origin span, bool is_scalar) {
   }
 }
 
-Origin origin_of_printed_value(const Node *node) {
+static Origin printed_value(Origin span, bool is_scalar) {
   Origin value = NO_ORIGIN;
   // A value may itself have been read from output, by fromYaml.
-  for (Origin span = node->origin; span.source && span.source->string;) {
-    span = first_value(span, !is_collection(node));
+  while (span.source && span.source->string) {
+    span = first_value(span, is_scalar);
     if (span.source) value = span;
   }
   return origin_of_text(value);
+}
+
+Origin origin_of_printed_value(const Node *node) {
+  return printed_value(node->origin, !is_collection(node));
+}
+
+Origin origin_of_printed_byte(Origin origin) {
+  return origin.source && origin.source->is_output ? printed_value(origin, false) : NO_ORIGIN;
+}
+
+/* Comparison */
+
+static bool origins_equal(Origin a, Origin b) {
+  return a.source == b.source && a.start == b.start && a.end == b.end;
+}
+
+static bool made_alike(const Node *a, const Node *b, int depth) {
+  if (a == b) return true;
+  if (!a || !b || a->type != b->type || !origins_equal(a->origin, b->origin)) return false;
+  if (!is_string(a)) return true;
+  if (depth > LIMIT_DEPTH || a->style != b->style || !text_equal(a->string, b->string))
+    return false;
+  if (!a->map || !b->map) return a->map == b->map;
+  if (a->map->count != b->map->count || a->map->indent != b->map->indent) return false;
+  for (size_t i = 0; i < a->map->count; i++) {
+    const Piece *mine = &a->map->pieces[i];
+    const Piece *theirs = &b->map->pieces[i];
+    if (mine->start != theirs->start || mine->skipped != theirs->skipped ||
+        !origins_equal(mine->maker, theirs->maker) ||
+        !made_alike(mine->value, theirs->value, depth + 1))
+      return false;
+  }
+  return true;
+}
+
+bool outputs_are_alike(const Node *a, const Node *b) {
+  return made_alike(a, b, 1);
 }

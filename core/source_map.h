@@ -41,4 +41,11 @@ Origin origin_of_text(Origin origin);
  * a line of a values file. NO_ORIGIN if the node is the template's own text, or no such node. */
 Origin origin_of_printed_value(const Node *node);
 
+/* The same for the first byte of a span. */
+Origin origin_of_printed_byte(Origin origin);
+
+/* Whether two outputs have the same text and origins, so that what was read from one can stand for
+ * the other. */
+bool outputs_are_alike(const Node *a, const Node *b);
+
 #endif

@@ -2,6 +2,7 @@
 #include "core/archive.h"
 #include "core/helm/manifests.h"
 #include "core/helm/values.h"
+#include "core/source_map.h"
 #include "core/template/template.h"
 #include "lua/host_template.h"
 #include "lua/modules.h"
@@ -86,6 +87,11 @@ static int host_manifests(lua_State *L) {
   return 2;
 }
 
+static int host_is_alike(lua_State *L) {
+  lua_pushboolean(L, outputs_are_alike(check_template_output(L, 1), check_template_output(L, 2)));
+  return 1;
+}
+
 const luaL_Reg HOST_HELM[] = {
     {"unpack", host_unpack},
     {"add_defaults", host_add_defaults},
@@ -95,5 +101,6 @@ const luaL_Reg HOST_HELM[] = {
     {"files", host_files},
     {"nil_string_map", host_nil_string_map},
     {"manifests", host_manifests},
+    {"is_alike", host_is_alike},
     {NULL, NULL},
 };

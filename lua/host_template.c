@@ -1,7 +1,6 @@
 /* Templates, their library, and what Helm and Argo CD need around them. */
 #include "lua/host_template.h"
 
-#include "core/path.h"
 #include "core/source_map.h"
 #include "core/yaml/yaml.h"
 #include "lua/callback.h"
@@ -186,14 +185,6 @@ static int host_parse(lua_State *L) {
   return 1;
 }
 
-static int host_add(lua_State *L) {
-  Heap *heap = enter(L);
-  Text name = check_text(L, 2);
-  Text file = lua_isnoneornil(L, 4) ? name : check_text(L, 4);
-  template_set_add(check_handle(L, 1, &SET_HANDLE), name, source_new(heap, file, check_text(L, 3)));
-  return 0;
-}
-
 static int host_link(lua_State *L) {
   enter(L);
   template_set_link(check_handle(L, 1, &SET_HANDLE), check_text(L, 2),
@@ -204,7 +195,8 @@ static int host_link(lua_State *L) {
 static int host_run(lua_State *L) {
   enter(L);
   const TemplateSet *set = check_handle(L, 1, &SET_HANDLE);
-  return push_output(L, template_set_run(set, check_text(L, 2), to_node(L, 3), NULL));
+  push_handle(L, &OUTPUT_HANDLE, template_set_run(set, check_text(L, 2), to_node(L, 3), NULL));
+  return 1;
 }
 
 /* Output */
@@ -223,21 +215,6 @@ static int host_read_yaml(lua_State *L) {
   Text name = text_of(luaL_optstring(L, 5, "template output"));
   const Source *source = source_of_output(heap, name, output, (size_t)first - 1, (size_t)last);
   push_node(L, yaml_read(heap, source, (YamlOptions){.quiet = lua_toboolean(L, 4)}));
-  return 1;
-}
-
-static int host_printed_from(lua_State *L) {
-  Heap *heap = enter(L);
-  Path path = path_parse(heap, check_text(L, 2));
-  Matches matches = path_find(heap, check_tree(L, 1), &path);
-  if (!matches.count) return 0;
-  Position position = origin_position(heap, origin_of_printed_value(matches.items[0].value));
-  if (!position.file) return 0;
-  lua_createtable(L, 0, 2);
-  lua_pushstring(L, position.file);
-  lua_setfield(L, -2, "file");
-  lua_pushinteger(L, position.line);
-  lua_setfield(L, -2, "line");
   return 1;
 }
 
@@ -302,12 +279,10 @@ const luaL_Reg HOST_TEMPLATE[] = {
     {"render_field", host_render_field},
     {"substitute", host_substitute},
     {"new_set", host_new_set},
-    {"add", host_add},
     {"parse", host_parse},
     {"link", host_link},
     {"run", host_run},
     {"read_yaml", host_read_yaml},
-    {"printed_from", host_printed_from},
     {"import", host_import},
     {"share", host_share},
     {"retype", host_retype},

@@ -2,6 +2,7 @@
 #include "core/diff.h"
 #include "core/path.h"
 #include "core/set_flag.h"
+#include "core/source_map.h"
 #include "lua/modules.h"
 #include "lua/report.h"
 #include "lua/value.h"
@@ -110,19 +111,26 @@ static int host_ensure(lua_State *L) {
   return 1;
 }
 
-static int host_origin(lua_State *L) {
-  Query query = open_query(L);
-  Matches matches = path_find(query.heap, query.root, &query.path);
-  Position position =
-      origin_position(query.heap, matches.count ? matches.items[0].value->origin : NO_ORIGIN);
-  if (!position.file) return 0;
-  lua_createtable(L, 0, 3);
+/* Pushes nothing, and returns false, if the origin is unknown. */
+static bool push_position(lua_State *L, Heap *heap, Origin origin) {
+  Position position = origin_position(heap, origin);
+  if (!position.file) return false;
+  lua_createtable(L, 0, 4);
   lua_pushstring(L, position.file);
   lua_setfield(L, -2, "file");
   lua_pushinteger(L, position.line);
   lua_setfield(L, -2, "line");
   lua_pushinteger(L, position.column ? position.column : 1);
   lua_setfield(L, -2, "column");
+  return true;
+}
+
+static int host_origin(lua_State *L) {
+  Query query = open_query(L);
+  Matches matches = path_find(query.heap, query.root, &query.path);
+  if (!matches.count || !push_position(L, query.heap, matches.items[0].value->origin)) return 0;
+  if (push_position(L, query.heap, origin_of_printed_value(matches.items[0].value)))
+    lua_setfield(L, -2, "value_from");
   return 1;
 }
 

@@ -5,6 +5,7 @@
 #include "core/buffer.h"
 #include "core/path.h"
 #include "core/redact.h"
+#include "core/source_map.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
@@ -15,6 +16,9 @@ static Text format_message(Runtime *runtime, Origin origin, const char *label,
   const char *place = origin.source ? origin_describe(heap, origin) : recipe;
   Buffer out = buffer_new(heap);
   buffer_format(&out, "%s: %s%s", *place ? place : "gitops-lua", label, message);
+  const char *value = origin_describe(heap, origin_of_printed_byte(origin));
+  if (*value && strcmp(place, value) != 0)
+    buffer_format(&out, "\n  the value comes from %s", value);
   if (*recipe && strcmp(place, recipe) != 0) buffer_format(&out, "\n  at %s", recipe);
   return buffer_text(&out);
 }

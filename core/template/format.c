@@ -37,6 +37,19 @@ static void write_opening(Buffer *out, const Verb *verb, const Node *value) {
                                                                 : "[");
 }
 
+/* A file can have more bytes than a list can have items. */
+static void write_bytes(Buffer *out, const Verb *verb, const Node *bytes, int depth) {
+  Node byte = {.type = TYPE_INTEGER, .go_type = GO_UINT8};
+  write_opening(out, verb, bytes);
+  for (size_t i = 0; i < bytes->string.length; i++) {
+    check_text_size(out, 0);
+    if (i > 0) buffer_add_string(out, verb->go_syntax ? ", " : " ");
+    byte.integer = (unsigned char)bytes->string.bytes[i];
+    write_value(out, verb, &byte, depth + 1);
+  }
+  buffer_add_byte(out, verb->go_syntax ? '}' : ']');
+}
+
 static void write_collection(Buffer *out, const Verb *verb, const Node *value, int depth) {
   if (verb->go_syntax && value->go_nil) {
     buffer_format(out, "%s(nil)", value_type(value)->name);
@@ -44,11 +57,10 @@ static void write_collection(Buffer *out, const Verb *verb, const Node *value, i
   }
   check_depth(out->heap, value->origin, depth + 1);
   Kind kind = value_kind(value);
-  const Node *items = is_map(value) ? value : value_items(out->heap, (Node *)value);
   const Entry *entries =
-      kind == KIND_MAP ? value_sorted_entries(out->heap, value) : tree_entry(items, 0);
+      kind == KIND_MAP ? value_sorted_entries(out->heap, value) : tree_entry(value, 0);
   write_opening(out, verb, value);
-  for (size_t i = 0; i < items->count; i++) {
+  for (size_t i = 0; i < value->count; i++) {
     check_text_size(out, 0);
     if (i > 0) buffer_add_string(out, verb->go_syntax ? ", " : " ");
     if (kind == KIND_MAP) {
@@ -96,7 +108,7 @@ static bool try_verb(Buffer *out, const Verb *verb, const Node *value, int depth
   if (kind == KIND_BYTES && verb->letter != 'v' && verb_write_string(out, verb, value->string))
     return true;
   if (kind == KIND_STRUCT && !is_map(value)) return false;
-  write_collection(out, verb, value, depth);
+  (kind == KIND_BYTES ? write_bytes : write_collection)(out, verb, value, depth);
   return true;
 }
 

@@ -84,12 +84,12 @@ end
 
 ---The first condition that is a boolean decides. Failing that, a true tag beats a false one.
 ---@param dependency helm.Dependency
----@param get_values fun(): Tree
+---@param coalesced Tree
 ---@param prefix string
 ---@return boolean
-local function is_enabled(dependency, get_values, prefix)
+local function is_enabled(dependency, coalesced, prefix)
   for path in dependency.Condition:match("^ *(.-) *$"):gmatch "[^,]+" do
-    local value = values.at(get_values(), prefix .. path)
+    local value = values.at(coalesced, prefix .. path)
     if type(value) == "boolean" then
       return value
     elseif value ~= nil and value ~= null then
@@ -97,8 +97,7 @@ local function is_enabled(dependency, get_values, prefix)
       report.warn(where, "the condition %s is ignored, as its value is not true or false", path)
     end
   end
-  local tags = dependency.Tags[1] and get_values().tags
-  local has_false = false
+  local tags, has_false = coalesced.tags, false
   for _, tag in ipairs(trees.kind(tags) == "map" and dependency.Tags or {}) do
     if tags[tag] == true then
       return true
@@ -109,25 +108,20 @@ local function is_enabled(dependency, get_values, prefix)
 end
 
 ---@param part helm.Part With all its subcharts.
----@param get_outer_values fun(): Tree
+---@param outer_values Tree Helm puts the defaults of each chart at the top of these.
 ---@param prefix string
 ---@return helm.Part
-local function choose(part, get_outer_values, prefix)
+local function choose(part, outer_values, prefix)
   local chart = part.chart
   if not chart.metadata.Dependencies then
     return part
   end
   local candidates = candidates_of(chart)
-  local coalesced
-  local function get_values()
-    coalesced = coalesced
-      or values.coalesced(new_part(chart, part.name, candidates), get_outer_values())
-    return coalesced
-  end
+  local coalesced = values.coalesced(new_part(chart, part.name, candidates), outer_values)
 
   local enabled, disabled, children = {}, {}, {}
   for _, dependency in ipairs(chart.metadata.Dependencies) do
-    if is_enabled(dependency, get_values, prefix) then
+    if is_enabled(dependency, coalesced, prefix) then
       enabled[#enabled + 1] = dependency
     else
       disabled[metadata.name_in_parent(dependency)] = true
@@ -135,7 +129,7 @@ local function choose(part, get_outer_values, prefix)
   end
   for _, child in ipairs(candidates) do
     if not disabled[child.name] then
-      children[#children + 1] = choose(child, get_values, prefix .. child.name .. ".")
+      children[#children + 1] = choose(child, coalesced, prefix .. child.name .. ".")
     end
   end
   return new_part(chart, part.name, children, enabled)
@@ -146,9 +140,7 @@ end
 ---@param supplied Tree
 ---@return helm.Part
 function dependencies.choose(chart, supplied)
-  return choose(whole(chart), function()
-    return supplied
-  end, "")
+  return choose(whole(chart), supplied, "")
 end
 
 ---A text that is the same for two choices from one chart only if they are the same.

@@ -4,6 +4,7 @@ local charts = require "helm.chart"
 local check = require "runtime.check"
 local files = require "runtime.files"
 local release = require "helm.release"
+local sandbox = require "runtime.sandbox"
 local values = require "helm.values"
 
 local helm = {}
@@ -15,7 +16,7 @@ local helm = {}
 ---@field values? Tree Wins over the files.
 ---@field set? string[] Texts of --set flags, such as "image.tag=v2". They win over `values`.
 ---@field set_string? string[] The same, but the values stay strings.
----@field kube_version? string
+---@field kube_version? string The default is that of --kube-version, or else Helm's.
 ---@field api_versions? string[] Added to `.Capabilities.APIVersions`.
 ---@field include_crds? boolean Start with the files of crds/.
 ---@field skip_tests? boolean Leave out test hooks.
@@ -74,7 +75,7 @@ function helm.template(chart, options)
     set_string = each_string(options, "set_string", as_flag),
     release = options.release,
     namespace = options.namespace,
-    kube_version = options.kube_version,
+    kube_version = options.kube_version or sandbox.flags.kube_version,
     api_versions = each_string(options, "api_versions", tostring),
     include_crds = options.include_crds,
     skip_tests = options.skip_tests,

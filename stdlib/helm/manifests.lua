@@ -117,12 +117,33 @@ local function installs_before(a, b)
   return a.kind < b.kind
 end
 
+---@type table<helm.Step, { output: host.TemplateOutput, docs: Tree?, trimmed_last: Value? }>
+local latest = {}
+
+---Most of a chart's text is often CRDs, which come out the same for every release. Once an output
+---has repeated, its documents are kept, and copied instead of being read again.
+---@param step helm.Step
+---@param output host.TemplateOutput
+---@return Tree docs
+---@return Value? trimmed_last
+local function documents_of(step, output)
+  local known = latest[step]
+  if not known or not helm.is_alike(known.output, output) then
+    latest[step] = { output = output }
+    return helm.manifests(output)
+  elseif not known.docs then
+    known.docs, known.trimmed_last = helm.manifests(known.output)
+  end
+  return trees.copy(known.docs), known.trimmed_last and trees.copy(known.trimmed_last)
+end
+
+---@param step helm.Step
 ---@param output host.TemplateOutput
 ---@param ordinary helm.Manifest[]
 ---@param hooks helm.Manifest[]
 ---@param skip_tests boolean?
-local function read_output(output, ordinary, hooks, skip_tests)
-  local docs, trimmed_last = helm.manifests(output)
+local function read_output(step, output, ordinary, hooks, skip_tests)
+  local docs, trimmed_last = documents_of(step, output)
   local count = #docs
   for position = 1, count do
     local doc = docs[position]
@@ -143,13 +164,14 @@ local function read_output(output, ordinary, hooks, skip_tests)
 end
 
 ---Objects by kind, then hooks by kind. Within a kind they keep their order.
----@param outputs host.TemplateOutput[]
+---@param steps helm.Step[]
+---@param outputs table<helm.Step, host.TemplateOutput>
 ---@param skip_tests boolean?
 ---@return any[] docs Some may be null.
-function manifests.of(outputs, skip_tests)
+function manifests.of(steps, outputs, skip_tests)
   local ordinary, hooks, docs = {}, {}, {}
-  for _, output in ipairs(outputs) do
-    read_output(output, ordinary, hooks, skip_tests)
+  for _, step in ipairs(steps) do
+    read_output(step, outputs[step], ordinary, hooks, skip_tests)
   end
   table.sort(ordinary, installs_before)
   table.sort(hooks, installs_before)

@@ -47,6 +47,21 @@ local function place_of(parent, key)
   return { parent, ("[%s]"):format(syntax.write_json(key)) }
 end
 
+---Helm takes a field's name in any case.
+---@param map Tree
+---@param name string
+---@return string
+local function key_for(map, name)
+  if map[name] == nil then
+    for key in pairs(map) do
+      if key:lower() == name:lower() then
+        return key
+      end
+    end
+  end
+  return name
+end
+
 ---A field of the given type, or nil if it is missing or null.
 ---@param parent Tree
 ---@param key string|integer
@@ -90,7 +105,7 @@ end
 local function lines_of(map, keys)
   local result = {}
   for name, key in pairs(keys) do
-    result[name] = line_at(map, key)
+    result[name] = line_at(map, key_for(map, key))
   end
   return result
 end
@@ -101,7 +116,7 @@ end
 ---@param read fun(list: Tree, position: integer): T
 ---@return T[]
 local function list_at(map, key, read)
-  local list, result = field(map, key, "list") or {}, {}
+  local list, result = field(map, key_for(map, key), "list") or {}, {}
   for position = 1, #list do
     result[#result + 1] = read(list, position)
   end
@@ -135,7 +150,7 @@ end
 ---@return helm.Dependency[]?
 local function dependencies_of(map)
   local taken = {}
-  return field(map, "dependencies", "list")
+  return field(map, key_for(map, "dependencies"), "list")
     and list_at(map, "dependencies", function(list, position)
       local item = map_at(list, position)
       local dependency = lines_of(item, DEPENDENCY_TEXTS)
@@ -157,7 +172,7 @@ end
 ---@param map Tree
 ---@return table<string, string>?
 local function annotations_of(map)
-  local annotations = field(map, "annotations", "map")
+  local annotations = field(map, key_for(map, "annotations"), "map")
   for key in pairs(annotations or {}) do
     annotations[key] = text_at(annotations, key)
   end
@@ -192,7 +207,7 @@ function metadata.read(chart_file, requirements_file)
   local map = read_map(chart_file)
   local result = lines_of(map, CHART_TEXTS)
   result.APIVersion = result.APIVersion == "" and "v1" or result.APIVersion
-  result.Deprecated = field(map, "deprecated", "boolean") or false
+  result.Deprecated = field(map, key_for(map, "deprecated"), "boolean") or false
   result.Keywords = list_at(map, "keywords", line_at)
   result.Sources = list_at(map, "sources", line_at)
   result.Maintainers = list_at(map, "maintainers", function(list, position)

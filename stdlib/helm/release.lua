@@ -100,20 +100,29 @@ local function build_scope(plan, part, part_values, shared, scopes)
   return scope
 end
 
+---A chart's dot and its values have one Go type for its own templates, and another for its parent's.
+---@param scope Tree
+---@param go_type host.GoType
+local function retype_scope(scope, go_type)
+  templates.retype(scope, go_type)
+  if trees.kind(scope.Values) == "map" then
+    templates.retype(scope.Values, go_type)
+  end
+end
+
 ---@param plan helm.Plan
 ---@param coalesced Tree
 ---@param shared table<string, Tree>
----@return host.TemplateOutput[]
+---@return table<helm.Step, host.TemplateOutput>
 local function run_templates(plan, coalesced, shared)
-  local scopes, by_step, outputs = {}, {}, {}
-  build_scope(plan, plan.root, templates.retype(coalesced, "values"), shared, scopes)
+  local scopes, outputs = {}, {}
+  build_scope(plan, plan.root, coalesced, shared, scopes)
   for _, step in ipairs(plan.steps) do
     local scope = scopes[step.part]
     templates.share(scope, "Template", trees.copy(step.object))
-    by_step[step] = select(2, templates.run(plan.set, step.name, scope))
-  end
-  for position, step in ipairs(plan.printed) do
-    outputs[position] = by_step[step]
+    retype_scope(scope, "values")
+    outputs[step] = templates.run(plan.set, step.name, scope)
+    retype_scope(scope, "subchart_values")
   end
   return outputs
 end
@@ -166,7 +175,7 @@ function release.render(chart, options)
   for _, file in ipairs(options.include_crds and plan.crds or {}) do
     documents.append(docs, read_crds(file))
   end
-  return documents.append(docs, manifests.of(outputs, options.skip_tests))
+  return documents.append(docs, manifests.of(plan.printed, outputs, options.skip_tests))
 end
 
 return release

@@ -46,4 +46,10 @@ function helm.nil_string_map() end
 ---@return Value? trimmed_last The last, if it reads otherwise at the end of Helm's whole output.
 function helm.manifests(output) end
 
+---Whether two outputs have the same text and origins.
+---@param a host.TemplateOutput
+---@param b host.TemplateOutput
+---@return boolean
+function helm.is_alike(a, b) end
+
 return helm

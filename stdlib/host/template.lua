@@ -43,13 +43,6 @@ function template.substitute(value, parameters) end
 ---@return host.TemplateSet
 function template.new_set(options) end
 
----Parses a file. What it defines replaces earlier definitions, unless it is empty.
----@param set host.TemplateSet
----@param name string As `include` and `run` know it.
----@param text string
----@param file? string As messages and origins know it. The default is `name`.
-function template.add(set, name, text, file) end
-
 ---Parses a file for `link`.
 ---@param text string
 ---@param file string As messages and origins know it.
@@ -57,17 +50,16 @@ function template.add(set, name, text, file) end
 ---@return host.TemplateSet parsed
 function template.parse(text, file, options) end
 
----The same as `add`, for a file that is parsed already.
+---Adds a file. What it defines replaces earlier definitions, unless it is empty.
 ---@param set host.TemplateSet
----@param name string
+---@param name string As `include` and `run` know it.
 ---@param parsed host.TemplateSet
 function template.link(set, name, parsed) end
 
 ---@param set host.TemplateSet
 ---@param name string A file or a definition.
 ---@param data Tree From `import`. It keeps what the template does to it.
----@return string text
----@return host.TemplateOutput output
+---@return host.TemplateOutput
 function template.run(set, name, data) end
 
 ---The documents in the text, or in the bytes `first` to `last` of it. Their origins, and the
@@ -79,12 +71,6 @@ function template.run(set, name, data) end
 ---@param name? string Of the text, by which its values can be recognised later.
 ---@return Tree documents
 function template.read_yaml(output, first, last, quiet, name) end
-
----For a tree from `read_yaml`: where the value that was printed at `path` came from.
----@param tree Tree
----@param path string
----@return Position? position Nil for the template's own text.
-function template.printed_from(tree, path) end
 
 ---A copy for templates to work on, with floats for integers as the dialect has them. Templates can
 ---make its maps shared or cyclic, so it must not reach a recipe.

@@ -11,6 +11,7 @@
 ---@field file string
 ---@field line integer
 ---@field column? integer
+---@field value_from? Position In a chart's output: where the value that was printed here is written.
 
 ---The data that a message is about: a tree, a tree and a path in it, or a position.
 ---@alias Where Tree|[Tree, string]|Position

@@ -147,9 +147,15 @@ static Node *method_copy(Call *call) {
   return call->receiver;
 }
 
+/* Without a provider's suffix, as in v1.34.2-gke.100. */
 void describe_kube_version(Buffer *out, const Node *value) {
   const Node *version = map_field(value, "Version");
-  if (is_string(version)) buffer_add(out, version->string);
+  if (!is_string(version)) return;
+  buffer_add(out, text_slice(version->string, 0, text_span(version->string, "v0123456789.")));
+}
+
+static Node *method_git_version(Call *call) {
+  return map_field(call->receiver, "Version");
 }
 
 static Node *method_has(Call *call) {
@@ -166,7 +172,7 @@ const Function CAPABILITIES_METHODS[] = {
 
 const Function KUBE_VERSION_METHODS[] = {
     {"String", "", method_string, 0},
-    {"GitVersion", "", method_string, 0},
+    {"GitVersion", "", method_git_version, 0},
     {0},
 };
 

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "shared.metadata" . | nindent 2 }}
+data:
+  size: "{{ .Values.size }}"

@@ -1,0 +1,4 @@
+size: 64
+exports:
+  ports:
+    cachePort: 6379

@@ -1,0 +1,6 @@
+sessions:
+  enabled: true
+cache:
+  size: null
+global:
+  team: payments
