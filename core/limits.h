@@ -16,7 +16,7 @@ enum {
   /* Nested `template`, `include` and `tpl` calls. Helm allows 1000 of one name. */
   LIMIT_TEMPLATE_CALLS = 1024,
   /* Those calls, and the blocks and parentheses open in all of them: what the C stack holds. */
-  LIMIT_TEMPLATE_NESTING = 5000,
+  LIMIT_TEMPLATE_NESTING = 3000,
   /* Calls, turns of loops and maps visited by merges and comparisons, in one run of a template. */
   LIMIT_TEMPLATE_STEPS = 5000000,
   /* Bytes in a template's output, or in a string that it makes. */
