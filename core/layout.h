@@ -53,6 +53,10 @@ struct Layout {
   Slot slots[];
 };
 
+static inline bool is_block_style(Style style) {
+  return style == STYLE_LITERAL || style == STYLE_FOLDED;
+}
+
 static inline Slot slot_at(size_t offset) {
   uint32_t at = (uint32_t)offset;
   return (Slot){.gap = at,

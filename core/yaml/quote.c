@@ -29,6 +29,7 @@ static bool starts_plain(Text text, bool in_flow) {
   char first = text.bytes[0];
   if (is_letter(first) || is_digit(first)) return true;
   if (is_one_of(first, " ,[]{}#&*!|>'\"%@`") || (in_flow && first == ':')) return false;
+  if (text_starts_with(text, TEXT(UTF8_BOM))) return false;
   if (text_starts_with(text, TEXT("---")) || text_starts_with(text, TEXT("..."))) return false;
   return !is_one_of(first, "-?:") || (text.length > 1 && text.bytes[1] != ' ');
 }

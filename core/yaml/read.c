@@ -152,7 +152,7 @@ static Node *read_scalar(Reader *reader, Slot *slot) {
     start = seek_token(reader);
     reader->cursor = events_offset(&reader->events, event->end_mark);
   }
-  if (style == STYLE_LITERAL || style == STYLE_FOLDED)
+  if (is_block_style(style))
     reader->cursor = trim_block_scalar(reader->text, start, reader->cursor, slot->column);
 
   Origin origin = span_from(reader, start);

@@ -8,10 +8,6 @@
 /* Readers look no further than this for the colon that makes a scalar a key. */
 enum { LONGEST_SIMPLE_KEY = 1000 };
 
-static bool is_block_style(Style style) {
-  return style == STYLE_LITERAL || style == STYLE_FOLDED;
-}
-
 static Style slot_style(const Place *place) {
   return place->slot ? place->slot->style : STYLE_NONE;
 }

@@ -102,7 +102,7 @@ static Text line_comment(Writer *writer, const Slot *slot) {
   if (!slot) return TEXT("");
   Text text = slot_text(slot);
   Text comment = comment_from(text, slot->key_end, slot->body);
-  if (!comment.length && (slot->style == STYLE_LITERAL || slot->style == STYLE_FOLDED)) {
+  if (!comment.length && is_block_style(slot->style)) {
     size_t header = block_scalar_at(text, slot->value_start, slot->value_start, 0).indicators_end;
     comment = comment_from(text, header, line_end(text, header));
   }

@@ -61,7 +61,7 @@ Form form_of(const Writer *writer, const Node *value, const Place *place) {
 
 static Form slot_form(const Slot *slot) {
   if (slot->style == STYLE_BLOCK) return FORM_BLOCK;
-  if (slot->style == STYLE_LITERAL || slot->style == STYLE_FOLDED) return FORM_BLOCK_SCALAR;
+  if (is_block_style(slot->style)) return FORM_BLOCK_SCALAR;
   return FORM_INLINE;
 }
 
@@ -83,10 +83,10 @@ static bool separator_is_intact(const Writer *writer, const Place *place, const 
   if (slot->style != STYLE_ALIAS && slot->anchor != NO_OFFSET && !opening->anchor.text.length)
     return false;
   // A key that is a block scalar, with no colon after it, would take in the lines that follow.
-  if (slot->explicit_key && slot->body == slot->key_end &&
-      is_line_start(slot_text(slot), slot->body))
-    return false;
+  if (slot->body == slot->key_end && slot->key && is_block_style(slot->key->style)) return false;
   if (place->original) return opening->form != FORM_BLOCK || slot->layout->source == writer->home;
+  // In `&a:b`, only the old value keeps itself apart from the anchor.
+  if (opening->anchor.text.length && !is_blank(slot_text(slot).bytes[slot->body - 1])) return false;
   return opening->form == FORM_INLINE && slot->tag == NO_OFFSET &&
          slot->value_start < slot->value_end;
 }
