@@ -69,6 +69,23 @@ static Position position_in_host(Heap *heap, const Source *source, uint32_t line
   return (Position){position.file, position.line + 1 + line, 0};
 }
 
+/* Counts from the last answer if that is nearer, since one line of JSON can be megabytes long. */
+static uint32_t find_column(Source *source, uint32_t line_start, uint32_t offset) {
+  if (offset <= line_start) return 1;
+  uint32_t from = source->last.offset;
+  uint32_t column = source->last.column;
+  if (source->last.line_start != line_start || !column ||
+      (from > offset && from - offset > offset - line_start)) {
+    from = line_start;
+    column = 1;
+  }
+  if (from <= offset) column += (uint32_t)utf8_count(text_slice(source->text, from, offset));
+  if (from > offset) column -= (uint32_t)utf8_count(text_slice(source->text, offset, from));
+  source->last.line_start = line_start;
+  source->last.offset = offset;
+  return source->last.column = column;
+}
+
 Position origin_position(Heap *heap, Origin origin) {
   origin = origin_of_text(origin);
   const Source *source = origin.source;
@@ -77,10 +94,8 @@ Position origin_position(Heap *heap, Origin origin) {
 
   uint32_t line = find_line(heap, source, origin.start);
   if (source->host.source) return position_in_host(heap, source, line);
-  uint32_t start = source->line_starts[line];
-  size_t before =
-      start < origin.start ? utf8_count(text_slice(source->text, start, origin.start)) : 0;
-  return (Position){source->name, line + 1, (uint32_t)before + 1};
+  return (Position){source->name, line + 1,
+                    find_column((Source *)source, source->line_starts[line], origin.start)};
 }
 
 const char *origin_describe(Heap *heap, Origin origin) {

@@ -36,6 +36,9 @@ struct Source {
 
   const uint32_t *line_starts; /* built on first use */
   uint32_t line_count;
+  struct {
+    uint32_t line_start, offset, column;
+  } last; /* the column that was last asked for */
 };
 
 /* Copies the name and the text. Fails past LIMIT_INPUT_SIZE. */

@@ -48,7 +48,7 @@ static size_t value_end(const Reader *reader, size_t at) {
 static _Noreturn void fail_on_syntax(const Reader *reader) {
   const struct fy_diag_error *error = fyaml_error(&reader->fyaml);
   size_t at = reader->value_start;
-  // The first of libfyaml's lines is the one that read_top_level adds.
+  // The first of libfyaml's lines is the one that with_early_break adds.
   for (int line = 1; error && line < error->line; line++)
     at = next_line(reader->text, at);
   fail_at(reader->heap, origin_at(reader->source, at, at), "invalid JSON: %s",
@@ -145,18 +145,27 @@ static Node *read_value(Reader *reader, Slot *slot) {
   return value;
 }
 
-/* libfyaml holds back every token of a first line, in case it ends in a colon. Putting the value
- * on the second line of a list takes 5 MB of JSON from 560 MB of memory to 7. */
+/* libfyaml holds back every token on the line of an opening bracket, in case a colon follows. A
+ * line break after the first one takes 5 MB of JSON from 560 MB of memory to 7. A scalar is put
+ * in a list, so that every text has that one added line. */
+static Text with_early_break(Heap *heap, Text value, bool is_scalar) {
+  Buffer text = buffer_new(heap);
+  buffer_add(&text, is_scalar ? TEXT("[") : text_slice(value, 0, 1));
+  buffer_add(&text, TEXT("\n"));
+  buffer_add(&text, text_from(value, !is_scalar));
+  if (is_scalar) buffer_add(&text, TEXT("]"));
+  return buffer_text(&text);
+}
+
 static Node *read_top_level(Reader *reader, Slot *slot) {
   reader->value_start = reader->cursor;
-  Buffer wrapped = buffer_new(reader->heap);
-  buffer_add(&wrapped, TEXT("[\n"));
-  buffer_add(&wrapped, text_slice(reader->text, reader->cursor, value_end(reader, reader->cursor)));
-  buffer_add(&wrapped, TEXT("]"));
-
-  fyaml_open(reader->heap, &reader->fyaml, buffer_text(&wrapped), FYPCF_JSON_FORCE);
-  while (next_event(reader) != FYET_SEQUENCE_START)
+  Text text = text_slice(reader->text, reader->cursor, value_end(reader, reader->cursor));
+  bool is_scalar = !is_one_of(text.bytes[0], "[{");
+  fyaml_open(reader->heap, &reader->fyaml, with_early_break(reader->heap, text, is_scalar),
+             FYPCF_JSON_FORCE);
+  while (next_event(reader) != FYET_DOCUMENT_START)
     ;
+  if (is_scalar) next_event(reader);
   next_event(reader);
   Node *value = read_value(reader, slot);
   while (next_event(reader) != FYET_STREAM_END)

@@ -161,7 +161,8 @@ void write_inline_value(Writer *writer, const Node *value, const Place *place, O
     write_text(writer, TEXT("null"));
     return;
   }
-  if (!opening.copied && !is_empty && !is_first_token) write_spaces(writer, 1);
+  bool is_tight = is_empty || is_first_token || (writer->json && !writer->manner.json.spaced);
+  write_spaces(writer, !opening.copied && !is_tight);
 
   if (slot && opening.form == FORM_ALIAS) {
     write_text(writer, text_slice(slot_text(slot), slot->value_start, slot->value_end));

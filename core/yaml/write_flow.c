@@ -77,8 +77,11 @@ static void write_spacing(Writer *writer, Flow *flow, uint32_t after, bool must_
     Text spacing = spacing_of(model);
     flow->line = (int32_t)spacing.length + flow->shift;
     write_newline(writer);
-    if (flow->shift == 0) write_text(writer, spacing);
-    if (flow->shift != 0) write_spaces(writer, flow->line);
+    if (writer->json && flow->shift == 0) {
+      write_text(writer, spacing);
+    } else {
+      write_spaces(writer, flow->line);
+    }
   } else if (must_break) {
     write_newline(writer);
     write_spaces(writer, flow->line = flow->indent + writer->manner.map_step);
@@ -111,9 +114,18 @@ static void write_new_joint(Writer *writer, Flow *flow, uint32_t after) {
   write_spacing(writer, flow, after, comment.length || has_lines);
 }
 
+static bool keeps_joint(const Writer *writer, const Flow *flow, uint32_t after) {
+  if (after == NO_OFFSET || after != flow->before || (flow->layout->bare && after > 0))
+    return false;
+  // A line may start with a tab after a quote or a comma, but not after a new plain scalar.
+  Text joint = origin_text(joint_at(flow->layout, after));
+  return writer->json || after == 0 || writer->resume == joint.bytes || joint.bytes[0] == ',' ||
+         !text_contains(joint, TEXT("\n\t"));
+}
+
 /* `after` is the joint that came before the next entry, or NO_OFFSET. */
 static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
-  if (after == NO_OFFSET || after != flow->before || (flow->layout->bare && after > 0)) {
+  if (!keeps_joint(writer, flow, after)) {
     write_new_joint(writer, flow, after);
     return;
   }
@@ -130,7 +142,6 @@ static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, co
   Place place = place_for(writer, entry, slot, flow->line);
   place.in_flow = true;
   Opening opening = write_opening(writer, entry, &place);
-  if (writer->json && !writer->manner.json.spaced) opening.copied = true;
   write_inline_value(writer, entry->value, &place, opening);
   anchor_close(writer, opening.anchor, entry->value);
 }
