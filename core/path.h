@@ -36,6 +36,10 @@ Text trail_text(Heap *heap, const Trail *trail);
 /* Whether `path` describes `trail`. The path may leave out list positions, or give them as [*]. */
 bool trail_matches(const Trail *trail, const Path *path);
 
+/* A list of the paths of the nodes that pass a test, in document order. */
+Node *paths_where(Heap *heap, const Node *root, bool (*test)(const Node *node, const void *context),
+                  const void *context);
+
 typedef struct Match {
   Node *parent; /* NULL for the root */
   Node *value;

@@ -1,4 +1,4 @@
-/* The secrets that report_text redacts, and the searches of trees for them. */
+/* The secrets that report_text redacts, and the search of trees for them. */
 #include "core/path.h"
 #include "core/redact.h"
 #include "lua/modules.h"
@@ -19,55 +19,19 @@ static int host_redact(lua_State *L) {
   return 1;
 }
 
-typedef struct Search {
-  lua_State *L;
-  bool (*matches)(const struct Search *search, const Node *node);
-  Text key, value;
-} Search;
-
-/* Appends the paths of the matches to the table on top of the stack. */
-static void find(const Search *search, const Node *node, const Trail *trail, int depth) {
-  lua_State *L = search->L;
-  Heap *heap = &runtime_of(L)->heap;
-  check_depth(heap, node->origin, depth);
-  if (search->matches(search, node)) {
-    push_text(L, trail_text(heap, trail));
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-  }
-  for (size_t i = 0; is_collection(node) && i < node->count; i++)
-    find(search, tree_value(node, i), &(Trail){trail, tree_entry(node, i)->key, i}, depth + 1);
-}
-
-static int push_paths(lua_State *L, const Search *search) {
-  const Node *root = check_tree(L, 1);
-  lua_newtable(L);
-  find(search, root, NULL, 0);
-  return 1;
-}
-
-static bool holds_secret(const Search *search, const Node *node) {
-  return is_string(node) && has_secret(runtime_of(search->L)->secrets, node->string);
+static bool holds_secret(const Node *node, const void *secrets) {
+  return is_string(node) && has_secret(secrets, node->string);
 }
 
 static int host_find_strings(lua_State *L) {
-  enter(L);
-  return push_paths(L, &(Search){.L = L, .matches = holds_secret});
-}
-
-static bool has_field(const Search *search, const Node *node) {
-  const Node *field = map_get(node, search->key);
-  return is_string(field) && text_equal(field->string, search->value);
-}
-
-static int host_find_maps(lua_State *L) {
-  enter(L);
-  return push_paths(L, &(Search){L, has_field, check_text(L, 2), check_text(L, 3)});
+  Heap *heap = enter(L);
+  push_node(L, paths_where(heap, check_tree(L, 1), holds_secret, runtime_of(L)->secrets));
+  return 1;
 }
 
 const luaL_Reg HOST_SECRET[] = {
     {"add", host_add},
     {"redact", host_redact},
     {"find_strings", host_find_strings},
-    {"find_maps", host_find_maps},
     {NULL, NULL},
 };

@@ -177,6 +177,19 @@ static int host_gather(lua_State *L) {
   return 1;
 }
 
+static bool has_field(const Node *node, const void *key_and_value) {
+  const Text *wanted = key_and_value;
+  const Node *field = map_get(node, wanted[0]);
+  return is_string(field) && text_equal(field->string, wanted[1]);
+}
+
+static int host_find_maps(lua_State *L) {
+  Heap *heap = enter(L);
+  const Text wanted[] = {check_text(L, 2), check_text(L, 3)};
+  push_node(L, paths_where(heap, check_tree(L, 1), has_field, wanted));
+  return 1;
+}
+
 static int host_copy(lua_State *L) {
   enter(L);
   push_node(L, to_owned_node(L, 1));
@@ -238,21 +251,10 @@ static int host_set_flag(lua_State *L) {
 }
 
 const luaL_Reg HOST_TREE[] = {
-    {"get", host_get},
-    {"select", host_select},
-    {"paths", host_paths},
-    {"set", host_set},
-    {"delete", host_delete},
-    {"ensure", host_ensure},
-    {"origin", host_origin},
-    {"steps", host_steps},
-    {"gather", host_gather},
-    {"copy", host_copy},
-    {"list", host_list},
-    {"equal", host_equal},
-    {"diff", host_diff},
-    {"set_flag", host_set_flag},
-    {"kind", host_kind},
-    {"owner", host_owner},
-    {NULL, NULL},
+    {"get", host_get},       {"select", host_select},       {"paths", host_paths},
+    {"set", host_set},       {"delete", host_delete},       {"ensure", host_ensure},
+    {"origin", host_origin}, {"steps", host_steps},         {"gather", host_gather},
+    {"copy", host_copy},     {"list", host_list},           {"equal", host_equal},
+    {"diff", host_diff},     {"set_flag", host_set_flag},   {"kind", host_kind},
+    {"owner", host_owner},   {"find_maps", host_find_maps}, {NULL, NULL},
 };

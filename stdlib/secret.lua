@@ -14,6 +14,7 @@ local resource = require "k8s.resource"
 local sandbox = require "runtime.sandbox"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
+local tree = require "host.tree"
 
 local secret = {}
 
@@ -22,16 +23,17 @@ local SHORTEST_PART = 6
 
 ---@param doc any
 local function warn_if_exposed(doc)
-  for _, path in ipairs(type(doc) == "table" and host.find_strings(doc) or {}) do
-    local field = path:match "^[^.[]*"
-    if doc.kind ~= "Secret" or field ~= "data" and field ~= "stringData" then
-      report.warn(
-        { doc, path },
-        "%s holds a secret in %s, for all who can read the output; put it in a Secret, and refer to that",
-        resource.describe(doc),
-        path
-      )
-    end
+  if type(doc) ~= "table" then
+    return
+  end
+  local exposed = tree.copy(secrets.hidden(doc))
+  for _, path in ipairs(host.find_strings(exposed)) do
+    report.warn(
+      { exposed, path },
+      "%s holds a secret in %s, for all who can read it; put that in a Secret, and refer to it",
+      exposed.kind and resource.describe(exposed) or "the output",
+      path
+    )
   end
 end
 
@@ -44,6 +46,7 @@ local function add_quoted_forms(text)
     if utf8.len(form) then
       local json = syntax.write_json(form):sub(2, -2)
       host.add(json)
+      host.add(syntax.write({ form }):match '^"(.*)"\n$' or form)
       -- As Go writes JSON, and so `toJson` does.
       host.add((json:gsub("[<>&]", { ["<"] = "\\u003c", [">"] = "\\u003e", ["&"] = "\\u0026" })))
     end

@@ -118,6 +118,9 @@ function yaml.save(file, docs)
   check.argument("yaml.save", "the file", file, "string")
   check.argument("yaml.save", "the documents", docs, "table")
   docs = check.is(docs, "list") and docs or { docs }
+  for _, doc in ipairs(docs) do
+    output.inspect(doc)
+  end
   local is_json = paths.extension(file) == "json"
   files.write(
     files.locate(file),

@@ -111,9 +111,9 @@ end
 
 ---@param state freeze.State
 ---@param written Tree As the user wrote it. Edited in place.
----@param entry Tree The same, decoded. It holds one generator.
+---@param entry Tree The same, decoded.
 function freeze_entry(state, written, entry)
-  local kind = generators.kinds_in(entry)[1]
+  local kind = generators.only_kind_in(entry)
   if generators.NEED_LUA[kind] or not freeze_children(state, kind, written[kind], entry[kind]) then
     local list = as_list(state, kind, entry[kind])
     list.template = written[kind].template

@@ -15,6 +15,7 @@ local types = require "argo.types"
 ---@field cluster_secrets Tree[]? In place of those of --cluster-secrets.
 ---@field parents table<Tree, Tree[]> The parameter maps that one was combined from.
 ---@field cache table<string, any> For generators, which a matrix calls many times.
+---@field scratch Tree Holds a scalar for a moment, with its origin.
 local Run = {}
 Run.__index = Run
 
@@ -52,12 +53,13 @@ end
 function Run.new(caller, appset, cluster_secrets)
   check.argument(caller, "the ApplicationSet", appset, "map")
   if appset.kind ~= nil and appset.kind ~= "ApplicationSet" then
-    local kind = check.with_article(tostring(appset.kind))
-    report.fail(appset, "%s takes an ApplicationSet, not %s", caller, kind)
+    report.fail(appset, "%s takes an ApplicationSet, but this is of kind %s", caller, appset.kind)
   elseif not check.is(appset.spec, "map") or not check.is(appset.spec.generators, "table") then
     report.fail({ appset, "spec" }, "an ApplicationSet needs a list in spec.generators")
   end
   local set = types.decode("ApplicationSet", appset)
+  local namespace = set.metadata.namespace
+  set.metadata.namespace = type(namespace) == "string" and namespace ~= "" and namespace or nil
   local is_go = set.spec.goTemplate == true
   local missing_key = is_go and missing_key_of(set.spec.goTemplateOptions) or nil
   return setmetatable({
@@ -67,6 +69,7 @@ function Run.new(caller, appset, cluster_secrets)
     cluster_secrets = cluster_secrets,
     parents = {},
     cache = {},
+    scratch = tree.copy {},
   }, Run)
 end
 

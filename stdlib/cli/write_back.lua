@@ -91,6 +91,9 @@ function write_back.stage(plan, docs)
   for _, file in ipairs(plan.files) do
     local text = syntax.rewrite(by_path[file.path], file.stream)
     if text ~= syntax.text_of(file.stream) then
+      for _, doc in ipairs(by_path[file.path]) do
+        output.inspect(doc)
+      end
       files.write(
         file.path,
         file.encoding and encoding.convert(text, "UTF-8", file.encoding) or text

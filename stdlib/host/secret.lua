@@ -15,11 +15,4 @@ function secret.redact(text) end
 ---@return string[]
 function secret.find_strings(root) end
 
----The paths of the maps, at any depth, whose `key` is the string `value`.
----@param root Tree
----@param key string
----@param value string
----@return string[]
-function secret.find_maps(root, key, value) end
-
 return secret

@@ -95,4 +95,11 @@ function tree.kind(value) end
 ---@param where? Where The origin that the values get. The default is the recipe's line.
 function tree.set_flag(root, text, as_strings, where) end
 
+---The paths of the maps, at any depth, whose `key` is the string `value`.
+---@param root Tree
+---@param key string
+---@param value string
+---@return string[]
+function tree.find_maps(root, key, value) end
+
 return tree

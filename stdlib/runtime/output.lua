@@ -7,9 +7,9 @@ local schemas = require "host.schema"
 local syntax = require "host.syntax"
 
 local output = {
-  ---Sees each document that is added. Set once there is a secret to look for.
-  ---@type fun(doc: any)?
-  inspect = nil,
+  ---Sees each document that is emitted or saved. Replaced once there is a secret to look for.
+  ---@type fun(doc: any)
+  inspect = function() end,
 }
 
 ---Text, and runs of documents. A run may be `formatted` already, and then holds no trees.
@@ -49,9 +49,7 @@ function output.add(value)
   if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
     require("k8s.kinds").learn(doc)
   end
-  if output.inspect then
-    output.inspect(doc)
-  end
+  output.inspect(doc)
   table.insert(pieces[#pieces] --[[@as Tree[] ]], doc)
 end
 

@@ -55,7 +55,7 @@ function secrets.hidden(value)
     return value
   end
   local copy = tree.copy(value)
-  local paths = host.find_maps(copy, "kind", "Secret")
+  local paths = tree.find_maps(copy, "kind", "Secret")
   for _, path in ipairs(paths) do
     local doc = tree.get(copy, path) or {}
     hide_field(doc, "data")

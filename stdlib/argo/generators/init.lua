@@ -1,5 +1,6 @@
 -- The registry of generators, and the running of an entry in a list of them.
 
+local adapt = require "argo.generators.adapt"
 local check = require "runtime.check"
 local host = require "host.argo"
 local report = require "runtime.report"
@@ -26,12 +27,11 @@ local KINDS = {
 generators.NEED_LUA =
   { clusterDecisionResource = true, plugin = true, pullRequest = true, scmProvider = true }
 
-for _, kind in ipairs(KINDS) do
-  registry[kind] = not generators.NEED_LUA[kind]
-      and function(spec, run)
-        return require("argo.generators." .. kind)(spec, run)
-      end
-    or nil
+-- These load on first use, and the last two need this module.
+for _, kind in ipairs { "list", "clusters", "git", "matrix", "merge" } do
+  registry[kind] = function(spec, run)
+    return require("argo.generators." .. kind)(spec, run)
+  end
 end
 
 ---Adds a generator, or replaces the one of that name.
@@ -39,12 +39,11 @@ end
 ---    argo.generator("inventory", function(parameters)
 ---      return yaml.load(parameters.file)
 ---    end)
----@param name string What `plugin.configMapRef.name` says; or `scmProvider`, `pullRequest` or `clusterDecisionResource`.
+---@param name string What `plugin.configMapRef.name` says, or a generator that asks a service.
 ---@param generate argo.UserGenerator
 function generators.register(name, generate)
   check.argument("argo.generator", "the name", name, "string")
   check.argument("argo.generator", "the generator", generate, "function")
-  local adapt = require "argo.generators.adapt"
   registry["plugin " .. name] = adapt("plugin", name, generate)
   if generators.NEED_LUA[name] and name ~= "plugin" then
     registry[name] = adapt(name, name, generate)
@@ -85,6 +84,23 @@ function generators.kinds_in(entry)
   return kinds
 end
 
+---@param entry Tree
+---@return string
+function generators.only_kind_in(entry)
+  local kinds = generators.kinds_in(entry)
+  if #kinds == 0 then
+    report.fail(entry, "this holds no generator; matrix and merge nest two levels at most")
+  elseif #kinds > 1 then
+    report.fail(
+      entry,
+      "this holds both %s and %s; give each an item of its own",
+      kinds[1],
+      kinds[2]
+    )
+  end
+  return kinds[1]
+end
+
 ---The parameter maps of one generator that pass its entry's selector.
 ---@param run argo.Run
 ---@param kind string
@@ -110,18 +126,8 @@ end
 ---@param rendered? Tree The child after interpolation, which its selector does not follow.
 ---@return Tree[]
 function generators.generate_child(run, child, rendered)
-  local kinds = generators.kinds_in(child)
-  if #kinds == 0 then
-    report.fail(child, "this holds no generator; matrix and merge nest two levels at most")
-  elseif #kinds > 1 then
-    report.fail(
-      child,
-      "this holds both %s and %s; give each an item of its own",
-      kinds[1],
-      kinds[2]
-    )
-  end
-  return generators.generate(run, kinds[1], (rendered or child)[kinds[1]], child.selector)
+  local kind = generators.only_kind_in(child)
+  return generators.generate(run, kind, (rendered or child)[kind], child.selector)
 end
 
 return generators

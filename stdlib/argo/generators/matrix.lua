@@ -9,6 +9,7 @@ local tree = require "host.tree"
 local types = require "argo.types"
 
 local STRICT = { dialect = "argo", missingkey = "error", imported = true }
+local MOST_PAIRS = 1000000
 
 ---The paths of the generators' `values` in a child.
 ---@param child Tree
@@ -100,15 +101,24 @@ return function(spec, run)
     report.fail(children, "a matrix takes two generators, not %d; nest one in another", #children)
   end
   local generate_second = second_generator(run, children[2])
+  local firsts, seconds, count = generators.generate_child(run, children[1]), {}, 0
+  run:for_each(firsts, function(first)
+    seconds[#seconds + 1] = generate_second(first)
+    count = count + #seconds[#seconds]
+    if count > MOST_PAIRS then
+      report.fail(spec, "this matrix is past the limit of %d elements; split the set", MOST_PAIRS)
+    end
+  end)
+
   local generated = {}
-  run:for_each(generators.generate_child(run, children[1]), function(first)
-    for _, second in ipairs(generate_second(first)) do
+  for position, first in ipairs(firsts) do
+    for _, second in ipairs(seconds[position]) do
       -- With Go templates, maps merge and the first wins.
       local combined = run.is_go and merge.deep(tree.copy(second), first, true)
         or combine_strings(run, first, second)
       run.parents[combined] = { first, second }
       generated[#generated + 1] = combined
     end
-  end)
+  end
   return generated
 end

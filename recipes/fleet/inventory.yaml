@@ -1,0 +1,3 @@
+- { name: paris, region: eu, tier: gold, shoppers: 40000, clusters: [a, b] }
+- { name: lab, region: eu, tier: tin, shoppers: 10, clusters: [a] }
+- { name: ohio, region: us, tier: gold, shoppers: 12000, clusters: [a] }

@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# ApplicationSets with what only the command line gives: clusters, repositories and warnings.
+# shellcheck source=t/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+# expand GENERATOR [MORE_SPEC] [FLAG...]: prints the names. The generator is on line 6.
+expand() {
+  put set.yaml <<END
+kind: ApplicationSet
+metadata: { name: set, namespace: argocd }
+spec:
+  goTemplate: true
+  generators:
+  - $1
+  template:
+    metadata: { name: "{{ .name | default .path.path }}" }
+    spec:
+      project: default
+      destination: { name: here }
+      sources: [{ repoURL: r, path: a }]
+${2-}
+END
+  run "${@:3}" -e 'for _, app in ipairs(argo.expand(docs[1])) do io.write(app.metadata.name, " ") end' set.yaml
+}
+
+warns() {
+  ok "$1" holds "$status:$err" "0:" "${@:2}"
+}
+
+put ../clusters.yaml <<'END'
+kind: List
+items:
+- kind: Secret
+  metadata:
+    name: east
+    namespace: argocd
+    labels: { argocd.argoproj.io/secret-type: cluster, env: prod }
+  data: { name: ZWFzdA==, server: aHR0cHM6Ly9lYXN0, config: bWFkZS11cC10b2tlbg== }
+- kind: Secret
+  metadata:
+    name: lab
+    labels: { argocd.argoproj.io/secret-type: cluster }
+  stringData: { name: lab, server: "https://lab" }
+END
+clusters=(--cluster-secrets ../clusters.yaml)
+
+expand 'clusters: {}' '' "${clusters[@]}"
+prints "clusters come from a List outside the root" "east lab in-cluster "
+expand 'clusters: {}'
+warns "without the flag, only the local cluster is known" "set.yaml:6: warning" "--cluster-secrets"
+expand 'clusters: { selector: { matchLabels: { env: prod } } }'
+fails "and a selector is an error, not an empty fleet" "set.yaml:6:" "--cluster-secrets FILE"
+
+run "${clusters[@]}" -e 'json.dump(argo.clusters { labels = { env = "prod" } })'
+prints "argo.clusters selects by label, and gives no credentials" \
+  '[{"metadata":{"labels":{"argocd.argoproj.io/secret-type":"cluster","env":"prod"},"annotations":{}},"name":"east","nameNormalized":"east","project":"","server":"https://east"}]'
+run "${clusters[@]}" -e '#argo.clusters() .. argo.clusters({ name = "l*" })[1].server'
+prints "or by name" "3https://lab"
+
+sed 's/ZWFzdA==/not base64!/' ../clusters.yaml >bad.yaml
+expand 'clusters: {}' '' --cluster-secrets bad.yaml
+fails "data that is not base64 is refused" "bad.yaml:8:" "data.name is not base64"
+expand 'clusters: {}' '' --cluster-secrets absent.yaml
+fails "and so is a missing file" "absent.yaml"
+
+git='git: { repoURL: "https://example.com/r.git", directories: [{ path: "apps/*" }, { path: "apps/*/*" }] }'
+expand "$git"
+fails "a repository that is not here says how to supply it" "set.yaml:6:" "--repo https://example.com/r.git=DIR"
+mkdir -p apps/{a/x,a-b,empty/too,.hidden}
+touch apps/{a/x,a-b,.hidden}/file
+ln -s a apps/link
+git init -q . && git remote add origin git@example.com:r.git
+expand "$git"
+prints "the working tree serves its remote, without what Git would not have as folders" \
+  "apps/a apps/a/x apps/a-b "
+expand 'git: { repoURL: "https://example.com/r.git", files: [{ path: "../*.yaml" }] }'
+fails "files outside the repository are refused" "set.yaml:6:" "outside the repository"
+
+one='list: { elements: [{ name: a }] }'
+expand "$one" '      syncPolicy: { automated: { selfheal: true } }'
+warns "a field that Argo CD drops warns" "set.yaml:13: warning" "did you mean 'selfHeal'"
+expand "$one" '  templatePatch: "spec: { sources: [{ repoURL: r, ref: x }] }"'
+warns "a patch that drops fields warns" "set.yaml:13: warning" "set.yaml:12" 'patch = "keyed"'
+expand "$one" '  templatePatch: "spec: { sources: [{ repoURL: new }, { repoURL: r, path: a, ref: x }] }"'
+prints "one that restates them does not" "a "
+expand "$one" '  templatePatch: "spec: { project: other }"'
+warns "a patch of the project warns" "set.yaml:13: warning" "project"
+# shellcheck disable=SC2016 # The directive is no variable.
+expand "$one" '  templatePatch: "spec: { syncPolicy: { $patch: replace, automated: {} } }"'
+warns "a replacement of nothing warns" "Argo CD drops spec.syncPolicy"
+
+done_testing
