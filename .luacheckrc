@@ -5,6 +5,7 @@ read_globals = { "null" }
 -- What a recipe sees.
 local recipe = {
   read_globals = {
+    "finding",
     "argo", "docs", "emit", "fs", "helm", "json", "k8s", "merge", "params", "pipeline", "secret",
     "template", "text", "tree", "yaml",
   },

@@ -180,7 +180,10 @@ static int host_format_problem(lua_State *L) {
   Heap *heap = enter(L);
   const Format *format = format_find(check_text(L, 1));
   luaL_argcheck(L, format && format->problem, 1, "format of strings expected");
-  lua_pushstring(L, format->problem(heap, check_text(L, 2)));
+  const char *problem = format->problem(heap, check_text(L, 2));
+  if (!problem) return 0;
+  lua_pushfstring(L, "expected %s, found \"%s\"%s%s", format->phrase, lua_tostring(L, 2),
+                  *problem ? ": " : "", problem);
   return 1;
 }
 

@@ -77,7 +77,7 @@ static void check_combinations(Walk *walk, Shape *shape, Place place) {
     walk_fault(walk, shape, place, "value", "fits several forms, but must fit exactly one");
   if (shape->negation.schema && walk_passes(walk, walk_shape(walk, shape, &shape->negation),
                                             (Place){place.value, place.trail, NULL}))
-    walk_fault(walk, shape, place, "value", "has a form that the schema forbids");
+    walk_fault(walk, shape, place, "value", "is not allowed here");
   if (shape->condition.schema) {
     bool holds = walk_passes(walk, walk_shape(walk, shape, &shape->condition), place);
     Link *branch = holds ? &shape->consequence : &shape->alternative;

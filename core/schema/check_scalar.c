@@ -150,6 +150,18 @@ void check_count(Walk *walk, const Shape *shape, Place place, size_t count, cons
 
 /* Strings */
 
+static void check_pattern(Walk *walk, const Shape *shape, Place place) {
+  if (shape_pattern_matches(walk->heap, walk->checker, shape->pattern, place.value)) return;
+  const char *found = walk_found(walk, place.value);
+  // A hint says in words what the pattern wants.
+  if (shape->hint) {
+    walk_fault(walk, shape, place, "value", "%s is not valid here", found);
+  } else {
+    walk_fault(walk, shape, place, "value", "expected a match for %s, found %s",
+               shape->pattern->string.bytes, found);
+  }
+}
+
 void check_string(Walk *walk, const Shape *shape, Place place) {
   Text text = place.value->string;
   walk->blanks += text.length == 0;
@@ -164,8 +176,5 @@ void check_string(Walk *walk, const Shape *shape, Place place) {
   if (shape->min_length || shape->max_length)
     check_count(walk, shape, place, utf8_count(text), shape->min_length, shape->max_length,
                 "character");
-  if (shape->pattern && !walk->types_only &&
-      !shape_pattern_matches(walk->heap, walk->checker, shape->pattern, place.value))
-    walk_fault(walk, shape, place, "value", "expected a match for %s, found %s",
-               shape->pattern->string.bytes, walk_found(walk, place.value));
+  if (shape->pattern && !walk->types_only) check_pattern(walk, shape, place);
 }

@@ -25,6 +25,10 @@ local flags = {}
 ---@field jobs integer?
 ---@field keep_going boolean?
 ---@field allow_cycles boolean?
+---@field no_validate boolean?
+---@field skip_rule string[]
+---@field schema string[]
+---@field kube_version string?
 ---@field allow_read string[]
 ---@field allow_write string[]
 ---@field allow_env string[]
@@ -78,6 +82,12 @@ end
 local function parse_shard(text)
   local index, count = parse_count(text:match "^(.*)/" or ""), parse_count(text:match "/(.*)" or "")
   return index and count and index <= count and { index = index, count = count } or nil
+end
+
+---@param text string
+---@return string?
+local function parse_kube_version(text)
+  return (text .. "."):find "^v?1%.%d%d?[.+-]" and text or nil
 end
 
 ---@param ... string
@@ -153,6 +163,26 @@ flags.ALL = {
   },
   { name = "keep-going", help = "give the Applications that do render, and still fail" },
   { name = "allow-cycles", help = "render an Application that deploys itself, once" },
+  { name = "no-validate", help = "do not check what is emitted" },
+  {
+    name = "skip-rule",
+    value = "NAME",
+    repeats = true,
+    help = "switch one rule of validation off",
+  },
+  {
+    name = "schema",
+    value = "PATH",
+    repeats = true,
+    help = "check against these CRDs or this OpenAPI document",
+  },
+  {
+    name = "kube-version",
+    value = "VERSION",
+    parse = parse_kube_version,
+    expects = "a version of Kubernetes, such as 1.31 or v1.31.2",
+    help = "the cluster's version (1.34 by default)",
+  },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },
   { name = "allow-env", value = "NAME", repeats = true, help = "let it read a variable" },

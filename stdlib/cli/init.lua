@@ -13,6 +13,7 @@ Usage:
   gitops-lua -w -e CODE PATH...        the same, and write the files that changed
   gitops-lua -w RECIPE.lua PATH...
   gitops-lua render PATH...            turn Applications, charts and more into final manifests
+  gitops-lua check PATH...             validate manifests as they stand
   gitops-lua test [PATH...]            run *_test.lua files, and print TAP
 
 Flags:
@@ -22,6 +23,7 @@ Exit status: 0 success, 1 findings or differences, 2 any other failure.
 
 ---Each is the module cli.NAME: a function that takes the flags and returns the exit status.
 local COMMANDS = {
+  check = true,
   render = true,
   test = true,
 }

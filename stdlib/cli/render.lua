@@ -172,7 +172,7 @@ function Render:finish()
   if status ~= 0 and not flags.keep_going then
     return status
   elseif not root then
-    return math.max(status, deliver(flags))
+    return math.max(status, deliver(flags, { is_checked = true }))
   end
   -- Only a run that has seen every Application knows which ones are gone.
   if status == 0 and not self:is_filtered() and not flags.shard then

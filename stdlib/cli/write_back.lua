@@ -6,6 +6,7 @@ local files = require "runtime.files"
 local output = require "runtime.output"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
+local validate = require "validate"
 
 local write_back = {}
 
@@ -82,7 +83,7 @@ local function check_documents(docs)
   end
 end
 
----Stages the new content of each file that has changed.
+---Stages the new content of each file that has changed, and the findings that its changes bring.
 ---@param plan write_back.Plan
 ---@param docs Tree[]
 function write_back.stage(plan, docs)
@@ -90,7 +91,9 @@ function write_back.stage(plan, docs)
   local by_path = distribute(plan, docs)
   for _, file in ipairs(plan.files) do
     local text = syntax.rewrite(by_path[file.path], file.stream)
-    if text ~= syntax.text_of(file.stream) then
+    local before = syntax.text_of(file.stream)
+    if text ~= before then
+      validate.add(require("validate.edits").introduced(by_path[file.path], before, file.path))
       for _, doc in ipairs(by_path[file.path]) do
         output.inspect(doc)
       end
@@ -100,6 +103,7 @@ function write_back.stage(plan, docs)
       )
     end
   end
+  validate.add(validate.take(docs))
 end
 
 return write_back

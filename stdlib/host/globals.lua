@@ -3,6 +3,7 @@
 
 argo = require "argo"
 emit = require("runtime.output").emit
+finding = require("validate").finding
 fs = require "fs"
 helm = require "helm"
 json = require "json"

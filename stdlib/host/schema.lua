@@ -59,7 +59,7 @@ function schema.check(value, value_schema, options) end
 ---@return schema.Origin?
 function schema.origin(root, path) end
 
----What is wrong with a string, which may be ""; nil if nothing is.
+---What is wrong with a string; nil if nothing is.
 ---@param format string One of core/schema/formats.c.
 ---@param text string
 ---@return string?

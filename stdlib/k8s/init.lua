@@ -7,6 +7,7 @@ local names = require "k8s.names"
 local order = require "k8s.order"
 local patches = require "k8s.patches"
 local selection = require "k8s.selection"
+local validation = require "k8s.validation"
 local workloads = require "k8s.workloads"
 
 return {
@@ -29,4 +30,5 @@ return {
   secret = builders.secret,
   sort = order.sort,
   suffix = names.suffix,
+  validate = validation.validate,
 }

@@ -46,15 +46,21 @@ function kinds.name_of(doc)
   return group == "" and kind or kind .. "." .. group
 end
 
+---@param crd Tree
+---@return string? name The "Kind.group" that a CustomResourceDefinition defines.
+function kinds.defined_by(crd)
+  local kind, group = tree.get(crd, "spec.names.kind"), tree.get(crd, "spec.group")
+  return type(kind) == "string" and type(group) == "string" and kind .. "." .. group or nil
+end
+
 ---@type table<string, Tree|false>? Within `apart`: the definitions that were there before it.
 local replaced
 
 ---Takes a CustomResourceDefinition into account from now on.
 ---@param crd Tree
 function kinds.learn(crd)
-  local kind, group = tree.get(crd, "spec.names.kind"), tree.get(crd, "spec.group")
-  if type(kind) == "string" and type(group) == "string" then
-    local name = kind .. "." .. group
+  local name = kinds.defined_by(crd)
+  if name then
     if replaced and replaced[name] == nil then
       replaced[name] = definitions[name] or false
     end
@@ -79,9 +85,34 @@ end
 
 ---@param name string
 ---@return Tree?
+function kinds.crd_of(name)
+  return definitions[name]
+end
+
+---@param name string
+---@return Tree?
 local function built_in(name)
   local entry = schemas.find(name)
   return entry and entry.scope and entry
+end
+
+---The names of the table's kinds.
+---@return string[]
+function kinds.all()
+  return schemas.find("kinds").names
+end
+
+---@param name string
+---@return table<string, string>? types The table's name for each version of the kind.
+function kinds.versions_of(name)
+  return (built_in(name) or {}).versions
+end
+
+---Whether the API server has a Go type for the kind, as it has for no custom resource.
+---@param name string
+---@return boolean
+function kinds.is_built_in(name)
+  return built_in(name) ~= nil and not name:find "%.argoproj%.io$"
 end
 
 ---Whether the built-in table or a CRD describes the kind.

@@ -10,6 +10,9 @@ local output = {
   ---Sees each document that is emitted or saved. Replaced once there is a secret to look for.
   ---@type fun(doc: any)
   inspect = function() end,
+  ---By document: the line of the recipe that emitted it.
+  ---@type table<Tree, string>
+  places = setmetatable({}, { __mode = "k" }),
 }
 
 ---Text, and runs of documents. A run may be `formatted` already, and then holds no trees.
@@ -41,7 +44,8 @@ end
 
 ---Adds one value of any type as a document.
 ---@param value Value
-function output.add(value)
+---@param place? string
+function output.add(value, place)
   if type(pieces[#pieces]) ~= "table" or pieces[#pieces].formatted then
     pieces[#pieces + 1] = {}
   end
@@ -50,22 +54,26 @@ function output.add(value)
     require("k8s.kinds").learn(doc)
   end
   output.inspect(doc)
+  if place and place ~= "" then
+    output.places[doc] = place
+  end
   table.insert(pieces[#pieces] --[[@as Tree[] ]], doc)
 end
 
 ---@param value any
 ---@param depth integer
-local function emit(value, depth)
+---@param place string
+local function emit(value, depth, place)
   local metatable = type(value) == "table" and getmetatable(value)
   if metatable and metatable.__docs then
     value = metatable.__docs(value)
   end
   if check.is(value, "list") and depth < 4 then
     for _, doc in ipairs(value) do
-      emit(doc, depth + 1)
+      emit(doc, depth + 1, place)
     end
   elseif check.is(value, "map") then
-    output.add(value)
+    output.add(value, place)
   else
     report.fail(
       nil,
@@ -81,9 +89,10 @@ end
 ---@param docs Tree|Tree[]
 ---@param ... Tree|Tree[]
 function output.emit(docs, ...)
-  emit(docs, 0)
+  local place = report.place()
+  emit(docs, 0, place)
   for position = 1, select("#", ...) do
-    emit(select(position, ...), 0)
+    emit(select(position, ...), 0, place)
   end
 end
 

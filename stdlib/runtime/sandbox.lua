@@ -88,6 +88,9 @@ local function grant_named_paths(flags)
   for _, path in ipairs(flags.cluster_secrets) do
     host.grant(path, "read")
   end
+  for _, path in ipairs(flags.schema) do
+    host.grant(require("cli.inputs").reach_of(path), "read")
+  end
   for _, repository in ipairs(flags.repo) do
     if host.kind(repository.folder) ~= "folder" then
       report.fail(nil, "--repo %s: there is no folder %s", repository.url, repository.folder)
@@ -121,6 +124,9 @@ function sandbox.seal(flags)
     allowed_variables[name] = true
   end
   host.seal()
+  if #flags.schema + #flags.skip_rule > 0 then
+    require("validate").configure(flags)
+  end
 
   local randomseed = math.randomseed
   randomseed(0)
@@ -266,6 +272,9 @@ end
 function sandbox.new_globals()
   local globals = {
     emit = output.emit,
+    finding = function(...)
+      require("validate").finding(...)
+    end,
     io = cut_down_library("io", { write = output.write }, "use fs.read, fs.write or print"),
     os = cut_down_library("os", { getenv = sandbox.environment }, "pass inputs with --set"),
     print = print_to_error_stream,

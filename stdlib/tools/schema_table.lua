@@ -21,6 +21,31 @@ local FACTS = {
 -- kubectl merges built-in kinds by their patch metadata alone, so only CRDs keep these.
 local LIST_FACTS = { "x-kubernetes-list-type", "x-kubernetes-list-map-keys" }
 
+---OpenAPI calls these required, but the API server takes their zero values.
+local OPTIONAL = {
+  ["apiextensions.v1.CustomResourceDefinitionVersion"] = " served storage ",
+  ["apps.v1.ControllerRevision"] = " revision ",
+  ["batch.v1.PodFailurePolicy"] = " rules ",
+  ["batch.v1.PodFailurePolicyOnPodConditionsPattern"] = " status ",
+  ["core.v1.Event"] = " involvedObject ",
+  ["core.v1.HTTPHeader"] = " value ",
+  ["core.v1.ISCSIPersistentVolumeSource"] = " lun ",
+  ["core.v1.ISCSIVolumeSource"] = " lun ",
+  ["core.v1.LimitRangeSpec"] = " limits ",
+  ["core.v1.PreferredSchedulingTerm"] = " preference ",
+  ["core.v1.ScaleIOPersistentVolumeSource"] = " secretRef ",
+  ["core.v1.ScaleIOVolumeSource"] = " secretRef ",
+  ["core.v1.SleepAction"] = " seconds ",
+  ["core.v1.Sysctl"] = " value ",
+  ["discovery.v1.EndpointSlice"] = " endpoints ",
+  ["rbac.v1.RoleRef"] = " apiGroup ",
+  ["scheduling.v1.PriorityClass"] = " value ",
+  ["storage.v1.CSIDriver"] = " spec ",
+  ["storage.v1.CSINode"] = " spec ",
+  ["storage.v1.CSINodeSpec"] = " drivers ",
+  ["storage.v1.TokenRequest"] = " audience ",
+}
+
 ---@type table<string, Tree>
 local entries = {}
 
@@ -125,7 +150,7 @@ local function add_crd(crd)
   for _, version in ipairs(spec.versions) do
     local prefix = ("%s.%s."):format(spec.group:match "[^.]+", version.name)
     local facts = facts_of(version.schema.openAPIV3Schema, prefix)
-    facts.properties.metadata = { ["$ref"] = "meta.v1.ObjectMeta" }
+    facts.properties.metadata = { ["$ref"] = "meta.v1.ObjectMeta", ["x-built-in"] = true }
     entries[prefix .. spec.names.kind] = facts
     add_kind(
       spec.group,
@@ -163,6 +188,21 @@ for _, path in ipairs(arg) do
     end
   end
 end
+
+for name, optional in pairs(OPTIONAL) do
+  local required = {}
+  for _, field in ipairs(entries[name].required) do
+    required[#required + 1] = not optional:find(" " .. field .. " ") and field or nil
+  end
+  entries[name].required = #required > 0 and required or nil
+end
+entries["resource.Quantity"].format = "quantity"
+
+local kinds = {}
+for name, entry in pairs(entries) do
+  kinds[#kinds + 1] = entry.scope and name or nil
+end
+entries.kinds = tree.copy { names = kinds }
 
 io.write(HEADER)
 for name, entry in pairs(entries) do

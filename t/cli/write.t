@@ -60,7 +60,7 @@ listing() {
 put out/mine.yaml <<<'a: 1'
 run fleet.lua a b c -o out/
 is "-o DIR/" "$(listing)" ".gitops-lua-index mine.yaml shop_thing_a.yaml shop_thing_b.yaml shop_thing_c.yaml"
-run fleet.lua a b c -o out/ --dry-run
+run fleet.lua a b c -o out/ --dry-run --skip-rule no-schema
 prints "a second run changes nothing" ""
 echo "# edited" >>out/shop_thing_c.yaml
 run fleet.lua a -o out/

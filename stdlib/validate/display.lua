@@ -1,0 +1,112 @@
+-- Findings as text, for people and for programs.
+
+local findings = require "validate.findings"
+local report = require "runtime.report"
+
+local display = {}
+
+local MOST_KINDS_NAMED = 5
+
+---Names and keys are the user's, and may hold what would break the line or drive a terminal.
+---@param text string
+---@return string
+local function printable(text)
+  return (
+    text:gsub("[\0-\8\n-\31\127]", function(byte)
+      return ("\\x%02X"):format(byte:byte())
+    end)
+  )
+end
+
+---@param finding validate.Finding
+---@return string
+local function headline(finding)
+  local parts = {
+    finding.file and findings.place(finding --[[@as schema.Origin]]) or "gitops-lua",
+  }
+  parts[#parts + 1] = finding.severity == "warning" and "warning" or nil
+  parts[#parts + 1] = finding.application and "Application " .. finding.application
+  parts[#parts + 1] = finding.resource
+  parts[#parts + 1] = finding.path ~= "" and finding.path or nil
+  parts[#parts + 1] = ("%s [%s]"):format(finding.message, finding.rule)
+  return table.concat(parts, ": ")
+end
+
+---@param finding validate.Finding
+---@param with_source boolean
+---@return string
+local function describe(finding, with_source)
+  local lines = { headline(finding) }
+  if with_source and finding.excerpt then
+    local margin = ("%6d"):format(finding.line)
+    lines[#lines + 1] = ("%s | %s"):format(margin, finding.excerpt)
+    lines[#lines + 1] = ("%s | %s^"):format((" "):rep(#margin), (" "):rep(finding.column - 1))
+  end
+  lines[#lines + 1] = finding.value_from and "  the value is from " .. finding.value_from
+  if finding.recipe and lines[1]:sub(1, #finding.recipe + 1) ~= finding.recipe .. ":" then
+    lines[#lines + 1] = "  at " .. finding.recipe
+  end
+  for position, line in ipairs(lines) do
+    lines[position] = printable(line) .. "\n"
+  end
+  return table.concat(lines)
+end
+
+---@param found validate.Finding[]
+---@return table<string, integer> counts Of the resources without a schema, by kind.
+---@return integer total
+local function count_unchecked(found)
+  local counts, total = {}, 0
+  for _, finding in ipairs(found) do
+    if finding.severity == "note" then
+      counts[finding.message], total = (counts[finding.message] or 0) + 1, total + 1
+    end
+  end
+  return counts, total
+end
+
+---@param found validate.Finding[]
+---@return string
+local function note(found)
+  local counts, total = count_unchecked(found)
+  if total == 0 then
+    return ""
+  end
+  local names = report.keys(counts)
+  local named = table.concat(names, ", ", 1, math.min(#names, MOST_KINDS_NAMED))
+  return ("gitops-lua: note: no schema for %d resource%s (%s%s); give CRDs with --schema\n"):format(
+    total,
+    total == 1 and "" or "s",
+    printable(named),
+    #names > MOST_KINDS_NAMED and ", ..." or ""
+  )
+end
+
+---@param found validate.Finding[]
+---@param with_source boolean Shows each line at fault, with a caret.
+---@return string
+function display.text(found, with_source)
+  local texts = {}
+  for _, finding in ipairs(found) do
+    texts[#texts + 1] = finding.severity ~= "note" and describe(finding, with_source) or nil
+  end
+  return table.concat(texts) .. note(found)
+end
+
+---One object to a line.
+---@param found validate.Finding[]
+---@return string json
+---@return string note
+function display.json(found)
+  local lines = {}
+  for _, finding in ipairs(found) do
+    if finding.severity ~= "note" then
+      local object = require("host.tree").copy(finding)
+      object.excerpt = nil
+      lines[#lines + 1] = require("host.syntax").write_json(object) .. "\n"
+    end
+  end
+  return table.concat(lines), note(found)
+end
+
+return display
