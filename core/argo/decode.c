@@ -30,6 +30,11 @@ static const char *remedy(const Node *value, const char *wanted) {
   return !is_collection(value) && strcmp(wanted, "a string") == 0 ? "; put it in quotes" : "";
 }
 
+/* Of a collection; 0 for a value that is missing or null. */
+static size_t count_in(Found found) {
+  return found.value && found.value->type != TYPE_NULL ? found.value->count : 0;
+}
+
 static void expect(Heap *heap, Found found, bool fits, const char *wanted) {
   if (fits || is_absent(found.value)) return;
   fail(heap, found.value, "%s must be %s, not %s%s",
@@ -53,7 +58,7 @@ static Node *decode_collection(const Decoder *decoder, Type kind, Text item_type
   const Node *value = found.value;
   expect(decoder->heap, found, is_type(value, kind) || (value && value->undecided),
          kind == TYPE_MAP ? "a map" : "a list");
-  size_t count = is_collection(value) ? value->count : 0;
+  size_t count = count_in(found);
   Node *result = collection_new(decoder->heap, found.origin, kind, count);
   for (size_t i = 0; i < count; i++) {
     const Entry *entry = tree_entry(value, i);
@@ -124,7 +129,7 @@ static Node *decode_struct(const Decoder *decoder, const Node *fields, Found fou
   if (fields->count > MOST_FIELDS) fail(heap, fields, "a struct has too many fields");
 
   const Entry *given[MOST_FIELDS] = {0};
-  for (size_t i = 0; is_map(found.value) && i < found.value->count; i++) {
+  for (size_t i = 0; i < count_in(found); i++) {
     const Entry *entry = tree_entry(found.value, i);
     size_t position = map_position(fields, entry->key->string);
     if (position == TEXT_NOT_FOUND) {
@@ -134,8 +139,7 @@ static Node *decode_struct(const Decoder *decoder, const Node *fields, Found fou
     given[position] = entry;
   }
 
-  Node *result =
-      collection_new(heap, found.origin, TYPE_MAP, is_map(found.value) ? found.value->count : 0);
+  Node *result = collection_new(heap, found.origin, TYPE_MAP, count_in(found));
   for (size_t i = 0; i < fields->count; i++) {
     Entry entry = decode_field(decoder, tree_entry(fields, i), given[i], found);
     if (entry.value) tree_append(heap, result, entry);
@@ -157,7 +161,7 @@ static Node *decode_scalar(Heap *heap, Text type, Found found) {
   bool takes_string = text_equal(type, TEXT("integer-or-string"));
   if (!takes_string && !text_equal(type, TEXT("integer"))) return NULL;
 
-  if (is_type(value, TYPE_FLOAT)) value = number_new(heap, found.origin, value->real);
+  if (value && value->type == TYPE_FLOAT) value = number_new(heap, found.origin, value->real);
   expect(heap, found, is_type(value, TYPE_INTEGER) || (takes_string && is_string(value)),
          takes_string ? "an integer or a string" : "an integer");
   return value ? value : integer_new(heap, found.origin, 0);

@@ -25,7 +25,7 @@ local MISSING_KEY_OPTIONS = {
   ["missingkey=invalid"] = "invalid",
   ["missingkey=zero"] = "zero",
 }
-local LONGEST_ELEMENT_SHOWN = 300
+local LONGEST_ELEMENT_SHOWN = 160
 
 ---@param options Tree
 ---@return string?
@@ -115,20 +115,29 @@ function Run:place_of(params)
   return #places > 0 and table.concat(places, " with ") or report.place(params)
 end
 
+---Shows the shortest entries, which are the likeliest to name the element. Each is shown whole,
+---since part of a secret could not be redacted.
 ---@param params Tree
 ---@return string
 function Run:describe(params)
-  local shown, length = {}, 0
+  local entries = {}
   for key, value in pairs(params) do
-    -- Whole values or none, since part of a secret could not be redacted.
-    local entry = ("%s: %s"):format(key, syntax.write_json(value))
-    length = length + #entry
-    if length > LONGEST_ELEMENT_SHOWN then
-      shown[#shown + 1] = "..."
-      break
-    end
-    shown[#shown + 1] = entry
+    entries[#entries + 1] = ("%s: %s"):format(key, syntax.write_json(value))
   end
+  local by_length = table.move(entries, 1, #entries, 1, {})
+  table.sort(by_length, function(a, b)
+    return #a < #b
+  end)
+  local fits, length = {}, 0
+  for _, entry in ipairs(by_length) do
+    length = length + #entry
+    fits[entry] = length <= LONGEST_ELEMENT_SHOWN
+  end
+  local shown = {}
+  for _, entry in ipairs(entries) do
+    shown[#shown + 1] = fits[entry] and entry or nil
+  end
+  shown[#shown + 1] = #shown < #entries and "..." or nil
   return ("{%s} from %s"):format(table.concat(shown, ", "), self:place_of(params))
 end
 

@@ -43,7 +43,9 @@ local function helm_source(app, name)
     end
     return #sources == 1 or source.helm or source.chart
   end)
-  if #found ~= 1 then
+  if #sources == 0 then
+    report.fail({ app, "spec" }, "argo.values needs an Application with a source")
+  elseif #found ~= 1 then
     report.fail(
       { app, "spec.sources" },
       "argo.values needs one %s, but there are %d; choose it with { source = NAME }, "

@@ -16,7 +16,7 @@ function argo.as_rendered(tree) end
 
 ---The leaves as Go prints them, by names such as `a.b.0`.
 ---@param map Tree
----@return table<string, string>
+---@return Tree
 function argo.flatten(map) end
 
 ---The same keys, with each value as Go prints it.

@@ -121,6 +121,13 @@ test("a template error names the line, the key and both halves of the element", 
   end, ":14: ", '"name"', 'for the element {nmae: "a", region: "eu"} from ', ":10 with ", ":11\n")
 end)
 
+test("a large element is shown by its short entries", function()
+  local set = sets.with(sets.list { certificate = ("x"):rep(500), name = "" })
+  test.fails(function()
+    argo.expand(set)
+  end, "name is empty", 'for the element {name: "", ...} from ')
+end)
+
 test("duplicate names name both elements", function()
   local set = sets.parse [[
   generators:

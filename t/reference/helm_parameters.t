@@ -15,6 +15,7 @@ nested: [[a, b], [{ c: [d] }]]
 END
 
 # Argo CD reads $$ as $. It would also escape each bare comma, of which there must be none.
+# shellcheck disable=SC2016 # The dollar is Lua's.
 mapfile -d '' flags < <("$GITOPS_LUA" -e '
   for _, parameter in ipairs(argo.parameters(docs[1])) do
     assert(not ("," .. parameter.value):find "[^\\],")
