@@ -5,12 +5,6 @@
 #include "lua/report.h"
 #include "lua/value.h"
 
-static Node *check_map(lua_State *L, int index) {
-  Node *map = check_tree(L, index);
-  luaL_argcheck(L, is_map(map), index, "map expected");
-  return map;
-}
-
 static int host_decode(lua_State *L) {
   Heap *heap = enter(L);
   Decoding decoding = {check_map(L, 1), lua_toboolean(L, 4)};

@@ -19,12 +19,6 @@ static int host_unpack(lua_State *L) {
 
 /* Values */
 
-static Node *check_map(lua_State *L, int index) {
-  Node *map = check_tree(L, index);
-  luaL_argcheck(L, is_map(map), index, "map expected");
-  return map;
-}
-
 static int host_add_defaults(lua_State *L) {
   Heap *heap = enter(L);
   values_add_defaults(heap, check_map(L, 1), check_map(L, 2), to_node(L, 3), lua_toboolean(L, 4));

@@ -28,6 +28,12 @@ static inline Text check_text(lua_State *L, int index) {
 Node *to_tree(lua_State *L, int index);
 Node *check_tree(lua_State *L, int index);
 
+static inline Node *check_map(lua_State *L, int index) {
+  Node *map = check_tree(L, index);
+  luaL_argcheck(L, is_map(map), index, "map expected");
+  return map;
+}
+
 /* Any value as a node to read. A tree is not copied. */
 Node *to_node(lua_State *L, int index);
 
