@@ -10,6 +10,7 @@ enum { LONGEST_SECOND_OPINION = 256 << 10 };
 
 static void release(void *resource) {
   Events *events = resource;
+  if (events->is_outlined) return;
   yaml_event_delete(&events->event);
   yaml_parser_delete(&events->parser);
 }
@@ -44,8 +45,10 @@ static Text hide_inner_marks(Heap *heap, const Source *source) {
 void events_open(Heap *heap, Events *events, const Source *source) {
   *events = (Events){.heap = heap, .source = source, .text = hide_inner_marks(heap, source)};
   events->start = events->document = events->offset = skip_byte_order_mark(events->text, 0);
-  if (!yaml_parser_initialize(&events->parser)) fail_out_of_memory(heap);
+  events->is_outlined = outline_scan(heap, events->text, &events->outline);
+  if (!events->is_outlined && !yaml_parser_initialize(&events->parser)) fail_out_of_memory(heap);
   defer(heap, &events->cleanup, release, events);
+  if (events->is_outlined) return;
   Text input = text_from(events->text, events->start);
   yaml_parser_set_encoding(&events->parser, YAML_UTF8_ENCODING);
   yaml_parser_set_input_string(&events->parser, (const unsigned char *)input.bytes, input.length);
@@ -53,6 +56,7 @@ void events_open(Heap *heap, Events *events, const Source *source) {
 
 /* A mark counts characters. */
 size_t events_offset(Events *events, yaml_mark_t mark) {
+  if (events->is_outlined) return mark.index;
   Text text = events->text;
   for (; events->character > mark.index; events->character--) {
     while (utf8_is_continuation(text.bytes[--events->offset]))
@@ -147,12 +151,19 @@ static _Noreturn void fail_on_syntax(Events *events) {
           buffer_text(&message).bytes, advice_for(events, offset));
 }
 
-yaml_event_type_t events_next(Events *events) {
+static void parse_event(Events *events) {
   yaml_event_delete(&events->event);
-  if (!yaml_parser_parse(&events->parser, &events->event)) {
-    if (events->parser.error == YAML_MEMORY_ERROR) fail_out_of_memory(events->heap);
-    if (events->parser.error == YAML_READER_ERROR) fail_on_encoding(events);
-    fail_on_syntax(events);
+  if (yaml_parser_parse(&events->parser, &events->event)) return;
+  if (events->parser.error == YAML_MEMORY_ERROR) fail_out_of_memory(events->heap);
+  if (events->parser.error == YAML_READER_ERROR) fail_on_encoding(events);
+  fail_on_syntax(events);
+}
+
+yaml_event_type_t events_next(Events *events) {
+  if (events->is_outlined) {
+    outline_next(&events->outline, &events->event);
+  } else {
+    parse_event(events);
   }
   if (events->event.type == YAML_DOCUMENT_START_EVENT)
     events->document = line_start(events->text, events_offset(events, events->event.start_mark));

@@ -4,7 +4,7 @@
 
 #include <yaml.h>
 
-#include "core/heap.h"
+#include "core/yaml/outline.h"
 
 typedef struct Events {
   Heap *heap;
@@ -12,6 +12,8 @@ typedef struct Events {
   Text text;    /* what libyaml reads: the source's text, with the same offsets */
   size_t start; /* after the byte order mark */
   yaml_parser_t parser;
+  Outline outline; /* stands in for the parser where it can */
+  bool is_outlined;
   yaml_event_t event;
   size_t document;          /* where the current document starts */
   size_t character, offset; /* the last mark converted, as the next one is usually near */
