@@ -1,0 +1,2 @@
+# The keys and values of the ConfigMap.
+routers: {}

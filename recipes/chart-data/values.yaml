@@ -1,0 +1,3 @@
+routers: |-
+  - name: gateway
+    location: https://example.com/gateway-plugin
