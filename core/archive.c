@@ -119,10 +119,9 @@ static Text read_content(Reader *reader, const Header *header, Text name) {
     fail_at(reader->heap, reader->origin, "%.*s is larger than the limit of %zu MiB for one file",
             TEXT_ARGS(name), reader->limits->file >> 20);
   check_total(reader, size);
-  char *bytes = heap_bytes(reader->heap, size);
-  char padding[BLOCK];
-  unpack_exactly(reader, bytes, size);
-  unpack_exactly(reader, padding, (BLOCK - size % BLOCK) % BLOCK);
+  size_t padded = (size + BLOCK - 1) / BLOCK * BLOCK;
+  char *bytes = heap_bytes(reader->heap, padded);
+  unpack_exactly(reader, bytes, padded);
   return (Text){bytes, size};
 }
 

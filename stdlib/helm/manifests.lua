@@ -134,7 +134,8 @@ local function documents_of(step, output)
   elseif not known.docs then
     known.docs, known.trimmed_last = helm.manifests(known.output)
   end
-  return trees.copy(known.docs), known.trimmed_last and trees.copy(known.trimmed_last)
+  return trees.copy(known.docs --[[@as Tree]]),
+    known.trimmed_last and trees.copy(known.trimmed_last)
 end
 
 ---@param step helm.Step

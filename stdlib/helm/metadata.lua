@@ -1,6 +1,7 @@
 -- Chart.yaml, checked as Helm checks it, and in the form that templates know as .Chart.
 
 local check = require "runtime.check"
+local files = require "runtime.files"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
 local templates = require "host.template"
@@ -195,7 +196,7 @@ end
 ---@param file helm.File
 ---@return Tree
 local function read_map(file)
-  local stream = syntax.read_yaml(file.content, file.path, nil, true)
+  local stream = syntax.read_yaml(files.decode(file.content, file.path), file.path, nil, true)
   return field(stream, 1, "map") or syntax.read_yaml("{}", file.path)[1]
 end
 
