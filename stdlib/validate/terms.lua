@@ -10,8 +10,9 @@ local terms = {
   IP = { format = "ip" },
   LABEL_VALUE = { format = "label-value" },
   NON_NEGATIVE = { minimum = 0 },
-  PORT = { format = "port-name", minimum = 1, maximum = 65535 },
-  PORT_OR_ZERO = { format = "port-name", minimum = 0, maximum = 65535 },
+  PORT = { minimum = 1, maximum = 65535 },
+  PORT_OR_NAME = { format = "port-name", minimum = 1, maximum = 65535 },
+  PORT_OR_ZERO = { minimum = 0, maximum = 65535 },
   POSITIVE = { minimum = 1 },
   QUALIFIED_NAME = { format = "qualified-name" },
   RELATIVE_PATH = { format = "relative-path" },
@@ -141,13 +142,16 @@ function terms.containers(pod)
   return table.move(first, 1, #first, #ordinary + 1, table.move(ordinary, 1, #ordinary, 1, {}))
 end
 
+---A server without their feature gates drops these before it validates.
+local GATED_SOURCES = { clusterTrustBundle = true, image = true, podCertificate = true }
+
 ---The fields of a type that each hold one kind of volume.
 ---@param type_name string
 ---@return string[]
 function terms.sources(type_name)
   local fields = {}
   for field, schema in pairs(schemas.find(type_name).properties) do
-    local holds = schema["$ref"] or ""
+    local holds = not GATED_SOURCES[field] and schema["$ref"] or ""
     fields[#fields + 1] = (holds:find "Source$" or holds:find "Projection$") and field or nil
   end
   return fields

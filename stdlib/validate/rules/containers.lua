@@ -2,7 +2,6 @@
 
 local rules = require("validate.rule_set").new()
 local terms = require "validate.terms"
-local versions = require "validate.versions"
 
 local PROBES = { "livenessProbe", "readinessProbe", "startupProbe" }
 
@@ -30,15 +29,8 @@ rules:check("containers", "core.v1.Pod", function(pod, fault)
 end)
 
 rules:check("containers", "core.v1.PodSpec", function(pod, fault)
-  local has_restart_rules = versions.target() >= 35
-  for _, container in terms.each(not has_restart_rules and pod.containers or nil) do
-    terms.forbid(container, fault, "except in an init container", "restartPolicy")
-  end
   for _, container in terms.each(pod.initContainers) do
-    local policy = container.restartPolicy
-    if policy and policy ~= "Always" and not has_restart_rules then
-      fault(container, "restartPolicy", "expected Always, found %s", policy)
-    elseif policy ~= "Always" then
+    if container.restartPolicy ~= "Always" then
       local reason = "in an init container, unless its restartPolicy is Always"
       terms.forbid(container, fault, reason, "lifecycle", table.unpack(PROBES))
     end
@@ -87,11 +79,16 @@ rules:schema("env", "core.v1.EnvVar", {
   properties = { name = { format = "variable" } },
 })
 
-rules:exactly_one(
-  "env",
-  "core.v1.EnvVarSource",
-  { "configMapKeyRef", "secretKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef" }
-)
+rules:schema("env", "core.v1.EnvVarSource", {
+  ["x-at-least-one"] = {
+    "configMapKeyRef",
+    "secretKeyRef",
+    "fieldRef",
+    "resourceFieldRef",
+    "fileKeyRef",
+  },
+  ["x-at-most-one"] = { "configMapKeyRef", "secretKeyRef", "fieldRef", "resourceFieldRef" },
+})
 
 rules:fields("env", "core.v1.EnvVarSource", {
   configMapKeyRef = { required = { "name" }, properties = REFERENCE_TO_KEY },
@@ -116,6 +113,14 @@ rules:fields("env", "core.v1.ResourceFieldSelector", {
   ),
 })
 
+rules:check("env", "core.v1.ResourceFieldSelector", function(selector, fault)
+  local divisor = terms.thousandths(selector.divisor or 0)
+  local is_cpu = (selector.resource or ""):find "%.cpu$"
+  if is_cpu and divisor ~= 0 and divisor ~= 1 and divisor ~= 1000 then
+    fault(selector, "divisor", "expected 1m or 1 for CPU, found %s", selector.divisor)
+  end
+end)
+
 local SOURCE_NAME = {
   required = { "name" },
   properties = { name = terms.matching("^[-a-z0-9.]*$", "use only a-z, 0-9, '-' and '.'") },
@@ -138,8 +143,8 @@ rules:needs("probes", "core.v1.ExecAction", "command")
 rules:fields("probes", "core.v1.HTTPHeader", { name = { format = "header" } })
 rules:fields("probes", "core.v1.SleepAction", { seconds = terms.NON_NEGATIVE })
 rules:fields("ports", "core.v1.GRPCAction", { port = terms.PORT })
-rules:fields("ports", "core.v1.HTTPGetAction", { port = terms.PORT })
-rules:fields("ports", "core.v1.TCPSocketAction", { port = terms.PORT })
+rules:fields("ports", "core.v1.HTTPGetAction", { port = terms.PORT_OR_NAME })
+rules:fields("ports", "core.v1.TCPSocketAction", { port = terms.PORT_OR_NAME })
 
 rules:fields("probes", "core.v1.Probe", {
   failureThreshold = terms.NON_NEGATIVE,

@@ -17,6 +17,8 @@ end)
 
 rules:fields("crds", TYPES .. "CustomResourceDefinitionSpec", {
   group = { format = "subdomain", pattern = [[\.|^$]], ["x-hint"] = "a group is like example.com" },
+  conversion = { properties = { strategy = terms.one_of("None", "Webhook") } },
+  preserveUnknownFields = { const = false, ["x-hint"] = "use x-kubernetes-preserve-unknown-fields" },
   scope = terms.one_of("Cluster", "Namespaced"),
   versions = terms.unique_by "name",
 })
@@ -68,6 +70,7 @@ rules:schema("crds", TYPES .. "JSONSchemaProps", {
   properties = {
     ["$ref"] = terms.matching("^$", "write the schema out in its place"),
     type = terms.one_of("object", "array", "string", "integer", "number", "boolean"),
+    uniqueItems = { const = false, ["x-hint"] = "use x-kubernetes-list-type: set" },
   },
   dependentSchemas = { type = { properties = { properties = { additionalProperties = TYPED } } } },
 })

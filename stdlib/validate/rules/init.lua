@@ -10,6 +10,7 @@ local JOBS = WORKLOADS .. " jobs"
 
 local FILES = {
   ["Application.argoproj.io"] = "argo",
+  ["CSIDriver.storage.k8s.io"] = "storage",
   ["ClusterRole.rbac.authorization.k8s.io"] = "access selectors",
   ["ClusterRoleBinding.rbac.authorization.k8s.io"] = "access",
   ["ConfigMap"] = "data",

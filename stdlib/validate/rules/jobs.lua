@@ -37,6 +37,26 @@ end)
 
 rules:exactly_one("jobs", "batch.v1.PodFailurePolicyRule", { "onExitCodes", "onPodConditions" })
 
+rules:fields(
+  "jobs",
+  "batch.v1.PodFailurePolicyOnExitCodesRequirement",
+  { values = { uniqueItems = true } }
+)
+
+rules:check("jobs", "batch.v1.JobSpec", function(job, fault)
+  local pod = job.podFailurePolicy and job.template and job.template.spec
+  local names = {}
+  for _, container in ipairs(pod and terms.containers(pod) or {}) do
+    names[container.name or ""] = true
+  end
+  for _, rule in terms.each(pod and job.podFailurePolicy.rules) do
+    local name = rule.onExitCodes and rule.onExitCodes.containerName
+    if name and not names[name] then
+      fault(rule.onExitCodes, "containerName", "the pod has no container '%s'", name)
+    end
+  end
+end)
+
 rules:check("jobs", "batch.v1.Job", function(job, fault)
   local spec, name = job.spec, job.metadata and job.metadata.name
   if not spec then
@@ -59,11 +79,15 @@ rules:fields("jobs", "batch.v1.CronJobSpec", {
   failedJobsHistoryLimit = terms.NON_NEGATIVE,
   startingDeadlineSeconds = terms.NON_NEGATIVE,
   successfulJobsHistoryLimit = terms.NON_NEGATIVE,
+  timeZone = { minLength = 1 },
 })
 
 rules:check("jobs", "batch.v1.JobTemplateSpec", function(template, fault)
   if template.spec then
     terms.forbid(template.spec, fault, "in a CronJob", "selector")
+    if template.spec.manualSelector then
+      fault(template.spec, "manualSelector", "is not allowed in a CronJob")
+    end
   end
 end)
 

@@ -9,12 +9,12 @@ local ANY_NAME = { format = "path-segment" }
 ---A kind that is not listed takes a DNS name.
 local NAMES = {
   ["APIService.apiregistration.k8s.io"] = ANY_NAME,
-  ["CSIDriver.storage.k8s.io"] = ANY_NAME,
   ["CertificateSigningRequest.certificates.k8s.io"] = ANY_NAME,
   ["ClusterRole.rbac.authorization.k8s.io"] = ANY_NAME,
   ["ClusterRoleBinding.rbac.authorization.k8s.io"] = ANY_NAME,
   ["CronJob.batch"] = { format = "subdomain", maxLength = 52 },
   ["Event"] = ANY_NAME,
+  ["CSIDriver.storage.k8s.io"] = ANY_NAME,
   ["IPAddress.networking.k8s.io"] = terms.IP,
   ["Namespace"] = terms.DNS_LABEL,
   ["PodDisruptionBudget.policy"] = ANY_NAME,
@@ -29,7 +29,24 @@ local NAME_PREFIX = terms.matching(
   "start with a-z or 0-9, and use only those, '-' and '.'"
 )
 
-local BUILT_IN_FINALIZER = {
+---The groups whose finalizers need a prefix.
+local STRICT_GROUPS = {
+  [""] = true,
+  apps = true,
+  autoscaling = true,
+  batch = true,
+  ["networking.k8s.io"] = true,
+  ["rbac.authorization.k8s.io"] = true,
+}
+
+local ONE_CONTROLLER = {
+  contains = { required = { "controller" }, properties = { controller = { const = true } } },
+  minContains = 0,
+  maxContains = 1,
+  ["x-hint"] = "only one owner can be the controller",
+}
+
+local STRICT_FINALIZER = {
   format = "qualified-name",
   pattern = "/|^(kubernetes|orphan|foregroundDeletion)$",
   ["x-hint"] = "a finalizer is named like example.com/cleanup",
@@ -42,16 +59,21 @@ local BUILT_IN_FINALIZER = {
 function metadata.schemas(kind, is_namespaced, is_built_in)
   -- A review is a question, which is answered and not stored.
   if is_built_in and kind:find "Review%." then
-    return { { ["x-rule"] = "names" } }
+    return {}
   end
   local name = NAMES[kind] or terms.SUBDOMAIN
+  local needs_name = kind ~= "LimitRange" -- The server makes one up.
   local own = {
-    ["x-at-least-one"] = { "name", "generateName" },
+    ["x-at-least-one"] = needs_name and { "name", "generateName" } or nil,
     properties = {
       name = name,
       generateName = name == ANY_NAME and name or NAME_PREFIX,
       namespace = is_namespaced and terms.DNS_LABEL or nil,
-      finalizers = { items = is_built_in and BUILT_IN_FINALIZER or terms.QUALIFIED_NAME },
+      finalizers = {
+        items = STRICT_GROUPS[kind:match "%.(.*)" or ""] and STRICT_FINALIZER
+          or terms.QUALIFIED_NAME,
+      },
+      ownerReferences = ONE_CONTROLLER,
       labels = { ["x-rule"] = "labels", allOf = { terms.LABELS } },
       annotations = { ["x-rule"] = "annotations", allOf = { terms.ANNOTATIONS } },
     },
@@ -60,7 +82,7 @@ function metadata.schemas(kind, is_namespaced, is_built_in)
     {
       ["x-rule"] = "names",
       ["x-built-in"] = true,
-      required = not kind:find "^App.*%.argoproj%.io$" and { "metadata" } or nil,
+      required = needs_name and not kind:find "^App.*%.argoproj%.io$" and { "metadata" } or nil,
       properties = { metadata = own },
     },
   }

@@ -11,7 +11,7 @@ rules:fields(
 rules:fields(
   "ports",
   "networking.v1.NetworkPolicyPort",
-  { endPort = terms.PORT, port = terms.PORT }
+  { endPort = terms.PORT, port = terms.PORT_OR_NAME }
 )
 
 rules:check("ports", "networking.v1.NetworkPolicyPort", function(port, fault)

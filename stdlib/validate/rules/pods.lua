@@ -51,6 +51,9 @@ rules:fields("pods", "core.v1.PodDNSConfig", {
 })
 
 rules:check("pods", "core.v1.PodSpec", function(pod, fault)
+  if not pod.serviceAccountName then
+    terms.check_format(pod, fault, "serviceAccount", "subdomain")
+  end
   if pod.dnsPolicy == "None" and terms.is_empty(pod.dnsConfig and pod.dnsConfig.nameservers) then
     fault(pod, "dnsConfig", "needs nameservers, since dnsPolicy is None")
   end
@@ -66,6 +69,7 @@ rules:fields("security", "core.v1.PodSecurityContext", {
   fsGroup = ID,
   runAsGroup = ID,
   runAsUser = ID,
+  seLinuxChangePolicy = terms.one_of("Recursive", "MountOption"),
   supplementalGroups = { items = ID },
   sysctls = terms.unique_by "name",
 })

@@ -2,6 +2,7 @@
 
 local rules = require("validate.rule_set").new()
 local terms = require "validate.terms"
+local tree = require "host.tree"
 
 local CONTAINER_RESOURCE = {
   format = "qualified-name",
@@ -21,6 +22,15 @@ local QUOTA_RESOURCE = {
 ---@return boolean
 local function is_extended(name)
   return name:find "/" ~= nil and not name:find "kubernetes%.io/" and not name:find "^requests%."
+end
+
+---@param name string
+---@return boolean
+local function is_standard(name)
+  return name == "cpu"
+    or name == "memory"
+    or name == "ephemeral-storage"
+    or name:find "^hugepages%-" ~= nil
 end
 
 ---@param amounts Tree?
@@ -57,6 +67,19 @@ rules:check("resources", "core.v1.ResourceRequirements", function(resources, fau
   end
 end)
 
+rules:check("resources", "core.v1.PodSpec", function(pod, fault)
+  local uses = tree.select(pod, "containers[*].resources.claims[*]")
+  local declared = {}
+  for _, claim in terms.each(uses[1] and pod.resourceClaims) do
+    declared[claim.name or ""] = true
+  end
+  for _, use in ipairs(uses) do
+    if use.name and not declared[use.name] then
+      fault(use, "name", "the pod's resourceClaims have no '%s'", use.name)
+    end
+  end
+end)
+
 rules:fields(
   "resources",
   "core.v1.ResourceQuotaSpec",
@@ -88,6 +111,12 @@ rules:check("resources", "core.v1.LimitRangeItem", function(item, fault)
   local below = {}
   for _, bound in ipairs(RISING_BOUNDS) do
     for name, quantity in pairs(item[bound] or {}) do
+      if
+        (item.type == "Container" or item.type == "Pod")
+        and not (name:find "/" or is_standard(name))
+      then
+        fault(item[bound], name, "is no resource of a container; %s", CONTAINER_RESOURCE["x-hint"])
+      end
       local lower = below[name] and item[below[name]][name]
       if lower and terms.thousandths(lower) > terms.thousandths(quantity) then
         fault(item[bound], name, "%s is less than the %s, %s", quantity, below[name], lower)

@@ -2,6 +2,7 @@
 
 local rules = require("validate.rule_set").new()
 local terms = require "validate.terms"
+local versions = require "validate.versions"
 
 local PATH_SEGMENT = { format = "path-segment" }
 
@@ -33,7 +34,7 @@ for _, version in ipairs { "autoscaling.v1.", "autoscaling.v2." } do
     local target = scaler.scaleTargetRef
     local has_group = target and (target.apiVersion or ""):find "./"
     if target and not has_group and target.kind ~= "ReplicationController" then
-      if require("validate.versions").target() >= 34 then
+      if versions.target() >= 34 then
         fault(target, "apiVersion", "must name the target's group, as apps/v1 does")
       end
     end
@@ -52,6 +53,7 @@ rules:check("autoscaling", "autoscaling.v2.MetricSpec", function(metric, fault)
   end
 end)
 
+rules:fields("autoscaling", "autoscaling.v2.MetricIdentifier", { name = PATH_SEGMENT })
 rules:fields("autoscaling", "autoscaling.v2.MetricTarget", {
   averageUtilization = terms.POSITIVE,
   type = terms.one_of("Utilization", "Value", "AverageValue"),
@@ -83,6 +85,7 @@ target_needs_one("Pods", "averageValue")
 target_needs_one("Resource", "averageUtilization", "averageValue")
 
 rules:fields("autoscaling", "autoscaling.v2.HPAScalingRules", {
+  policies = { minItems = 1 },
   selectPolicy = terms.one_of("Max", "Min", "Disabled"),
   stabilizationWindowSeconds = { minimum = 0, maximum = 3600 },
 })

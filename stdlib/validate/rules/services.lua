@@ -81,7 +81,7 @@ rules:fields("ports", "core.v1.ServicePort", {
   name = terms.DNS_LABEL,
   nodePort = terms.PORT_OR_ZERO,
   port = terms.PORT,
-  targetPort = terms.PORT_OR_ZERO,
+  targetPort = { format = "port-name", minimum = 0, maximum = 65535 },
 })
 
 rules:check("ports", "core.v1.ServiceSpec", function(spec, fault)
@@ -113,9 +113,27 @@ end)
 rules:schema("services", "core.v1.EndpointSubset", {
   ["x-at-least-one"] = { "addresses", "notReadyAddresses" },
 })
-rules:fields("services", "core.v1.EndpointAddress", { hostname = terms.DNS_LABEL, ip = terms.IP })
-rules:fields("ports", "core.v1.EndpointPort", { name = terms.DNS_LABEL, port = terms.PORT })
-rules:fields("ports", "discovery.v1.EndpointPort", { name = terms.DNS_LABEL })
+rules:fields(
+  "services",
+  "core.v1.EndpointAddress",
+  { hostname = terms.DNS_LABEL, ip = terms.IP, nodeName = terms.SUBDOMAIN }
+)
+rules:fields(
+  "services",
+  "discovery.v1.Endpoint",
+  { hostname = terms.DNS_LABEL, nodeName = terms.SUBDOMAIN }
+)
+rules:fields(
+  "ports",
+  "core.v1.EndpointPort",
+  { appProtocol = terms.QUALIFIED_NAME, name = terms.DNS_LABEL, port = terms.PORT }
+)
+rules:fields(
+  "ports",
+  "discovery.v1.EndpointPort",
+  { appProtocol = terms.QUALIFIED_NAME, name = terms.DNS_LABEL }
+)
+rules:fields("ports", "discovery.v1.EndpointSlice", { ports = terms.unique_by "name" })
 
 rules:check("services", "discovery.v1.EndpointSlice", function(slice, fault)
   for _, endpoint in terms.each(slice.addressType ~= "FQDN" and slice.endpoints or nil) do

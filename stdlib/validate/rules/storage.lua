@@ -40,6 +40,10 @@ rules:schema("storage", "core.v1.PersistentVolumeClaimSpec", {
 rules:check("storage", "core.v1.PersistentVolumeClaimSpec", function(claim, fault)
   check_access_modes(claim, fault)
   check_size(claim.resources and claim.resources.requests, fault)
+  local source = claim.dataSourceRef
+  if source and not source.apiGroup and source.kind ~= "PersistentVolumeClaim" then
+    terms.demand(source, fault, "unless the kind is PersistentVolumeClaim", "apiGroup")
+  end
 end)
 
 rules:needs("storage", "core.v1.PersistentVolume", "spec")
@@ -72,6 +76,11 @@ rules:fields("volumes", "core.v1.NFSVolumeSource", { path = ABSOLUTE_PATH })
 rules:fields("storage", "storage.v1.StorageClass", {
   provisioner = { format = "annotation-key" },
   reclaimPolicy = terms.matching("^(Delete|Retain|)$", "use Delete or Retain"),
+})
+
+rules:fields("storage", "storage.v1.CSIDriverSpec", {
+  fsGroupPolicy = terms.one_of("File", "None", "ReadWriteOnceWithFSType"),
+  volumeLifecycleModes = { items = terms.one_of("Persistent", "Ephemeral") },
 })
 
 return rules

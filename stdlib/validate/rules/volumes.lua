@@ -45,6 +45,19 @@ rules:fields("volumes", "core.v1.DownwardAPIVolumeFile", {
   resourceFieldRef = { required = { "containerName" } },
 })
 
+rules:check("volumes", "core.v1.ProjectedVolumeSource", function(projected, fault)
+  local taken = {}
+  for _, source in terms.each(projected.sources) do
+    local files = source.configMap or source.secret or source.downwardAPI
+    for _, item in terms.each(files and files.items) do
+      if taken[item.path] then
+        fault(item, "path", "another file of this volume is at '%s'", item.path)
+      end
+      taken[item.path or ""] = true
+    end
+  end
+end)
+
 rules:check("volumes", "core.v1.EmptyDirVolumeSource", function(source, fault)
   if terms.thousandths(source.sizeLimit or 0) < 0 then
     fault(source, "sizeLimit", "may not be negative")
@@ -85,20 +98,27 @@ local MOST_VOLUMES_OFFERED = 100
 rules:check("mounts", "core.v1.PodSpec", function(pod, fault, doc)
   local names, offered = volume_names(pod, doc), nil
   for _, container in ipairs(terms.containers(pod)) do
-    for _, mount in terms.each(container.volumeMounts) do
-      local name = mount.name
-      if name and not names[name] then
-        offered = offered or table.move(report.keys(names), 1, MOST_VOLUMES_OFFERED, 1, {})
-        fault(mount, "name", "the pod has no volume '%s'%s", name, report.hint(name, offered))
-      end
-      if mount.mountPropagation == "Bidirectional" then
-        if not tree.get(container, "securityContext.privileged") then
-          fault(mount, "mountPropagation", "can be Bidirectional only in a privileged container")
+    for _, field in ipairs { "volumeMounts", "volumeDevices" } do
+      for _, use in terms.each(container[field]) do
+        local name = use.name
+        if name and not names[name] then
+          offered = offered or table.move(report.keys(names), 1, MOST_VOLUMES_OFFERED, 1, {})
+          fault(use, "name", "the pod has no volume '%s'%s", name, report.hint(name, offered))
         end
       end
-      if (mount.recursiveReadOnly or "Disabled") ~= "Disabled" and not mount.readOnly then
-        fault(mount, "recursiveReadOnly", "needs readOnly to be true")
-      end
+    end
+  end
+end)
+
+rules:check("mounts", "core.v1.Container", function(container, fault)
+  for _, mount in terms.each(container.volumeMounts) do
+    if
+      mount.mountPropagation == "Bidirectional" and not (container.securityContext or {}).privileged
+    then
+      fault(mount, "mountPropagation", "can be Bidirectional only in a privileged container")
+    end
+    if (mount.recursiveReadOnly or "Disabled") ~= "Disabled" and not mount.readOnly then
+      fault(mount, "recursiveReadOnly", "needs readOnly to be true")
     end
   end
 end)

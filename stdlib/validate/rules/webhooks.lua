@@ -28,6 +28,10 @@ for _, kind in ipairs { "MutatingWebhook", "ValidatingWebhook" } do
   end)
 end
 
+rules:fields("webhooks", TYPES .. "MutatingWebhook", {
+  reinvocationPolicy = terms.one_of("Never", "IfNeeded"),
+})
+
 rules:exactly_one("webhooks", TYPES .. "WebhookClientConfig", { "url", "service" })
 rules:fields("webhooks", TYPES .. "WebhookClientConfig", {
   url = terms.matching(
