@@ -182,8 +182,10 @@ end
 ---@field patch? "argo"|"keyed" With "keyed", a templatePatch merges lists by key, and nested values.
 ---@field mutate? fun(app: Tree, params: Tree): Tree? Edits each Application, or returns another.
 ---@field clusters? Tree[] Cluster Secrets, in place of those of --cluster-secrets.
+---@field each? fun(app: Tree) Takes each Application as it is made; the list that is returned stays empty.
 
-local RULES = { patch = { "argo", "keyed" }, mutate = "function", clusters = "list" }
+local RULES =
+  { patch = { "argo", "keyed" }, mutate = "function", clusters = "list", each = "function" }
 
 ---The Applications that Argo CD's controller would write for an ApplicationSet.
 ---
@@ -196,13 +198,16 @@ return function(appset, options)
   local run = Run.new("argo.expand", appset, options.clusters)
   check_entries(run.set.spec.generators)
   local apps, makers = {}, {}
+  local take = options.each or function(app)
+    apps[#apps + 1] = app
+  end
   for _, entry in ipairs(run.set.spec.generators) do
     for _, kind in ipairs(generators.kinds_in(entry)) do
       local model = model_of(run, entry[kind].template)
       run:for_each(generators.generate(run, kind, entry[kind], entry.selector), function(params)
         local app = application_for(run, model, params, options)
         claim_name(run, app, params, makers)
-        apps[#apps + 1] = app
+        take(app)
       end)
     end
   end

@@ -62,7 +62,7 @@ end
 ---@param content string
 ---@return string
 local function digest_of(content)
-  return encoding.sha256((content:gsub("\r\n", "\n")))
+  return encoding.sha256(content:find("\r", 1, true) and content:gsub("\r\n", "\n") or content)
 end
 
 ---@param path string

@@ -19,6 +19,7 @@ local LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
 ---@field namespace string Its own.
 ---@field destination { name: string?, server: string?, namespace: string? }
 ---@field owner render.Owner
+---@field private found render.Source[]?
 local Application = {}
 Application.__index = Application
 
@@ -121,6 +122,9 @@ end
 ---The sources that give resources.
 ---@return render.Source[]
 function Application:sources()
+  if self.found then
+    return self.found
+  end
   local specs, found = self:source_specs(), {}
   local references = Source.references_of(specs)
   local is_multiple = tree.get(self.doc, "spec.sources[1]") ~= nil
@@ -134,6 +138,7 @@ function Application:sources()
       )
     end
   end
+  self.found = found
   return found
 end
 

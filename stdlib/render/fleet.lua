@@ -1,16 +1,20 @@
 -- Renders Applications, and those that they deploy, level by level and on several cores.
--- What comes of each is handed over and let go, so memory does not grow with the output.
+-- Applications are made a batch at a time, and what comes of each is handed over and let go, so
+-- that little more than their names builds up.
 
 local Application = require "render.application"
 local encoding = require "host.encoding"
 local kinds = require "k8s.kinds"
 local report = require "runtime.report"
+local syntax = require "host.syntax"
 local tree = require "tree"
 local workers = require "runtime.workers"
 
 local fleet = {}
 
 local DEEPEST_LEVEL = 16
+local BATCH_SIZE = 250
+local HASH_LENGTH = 16
 
 ---@class render.Choice
 ---@field app? string[] Globs.
@@ -36,8 +40,9 @@ local DEEPEST_LEVEL = 16
 ---@class render.Fleet
 ---@field choice render.Choice
 ---@field visitor render.Visitor
----@field docs table<render.Owner, Tree> Each Application met so far.
----@field waiting render.Task[] The next level.
+---@field met table<integer, string> By owner: a hash of the Application's spec, and its place.
+---@field families { docs: Tree[], parent: render.Task? }[] What was given, and what each parent deploys.
+---@field batch render.Task[]
 ---@field matched integer
 ---@field done integer
 ---@field known integer
@@ -79,7 +84,8 @@ end
 ---@param parent render.Task?
 ---@return boolean
 function Fleet:is_new(app, parent)
-  local where, earlier = { app.doc, "metadata.name" }, self.docs[app.owner]
+  local where, earlier = { app.doc, "metadata.name" }, self.met[app.owner.number]
+  local hash = encoding.sha256(syntax.write_json(app.doc.spec, nil, true)):sub(1, HASH_LENGTH)
   local cycle, depth = cycle_of(app, parent)
   if cycle and not self.choice.allow_cycles then
     report.fail(
@@ -89,15 +95,15 @@ function Fleet:is_new(app, parent)
     )
   elseif depth > DEEPEST_LEVEL then
     report.fail(where, "Applications nest more than %d deep here; is this a cycle?", DEEPEST_LEVEL)
-  elseif earlier and not cycle and not tree.equal(earlier.spec, app.doc.spec) then
+  elseif earlier and not cycle and earlier:sub(1, HASH_LENGTH) ~= hash then
     report.fail(
       where,
       "the Application %s is also at %s, with another spec; rename one, or render only the top one",
       app.name,
-      report.place { earlier, "metadata.name" }
+      earlier:sub(HASH_LENGTH + 1)
     )
   end
-  self.docs[app.owner] = earlier or app.doc
+  self.met[app.owner.number] = earlier or hash .. report.place(where)
   return not earlier
 end
 
@@ -119,7 +125,8 @@ function Fleet:enlist(app, parent, turn)
   if is_wanted or is_searched then
     local task =
       { app = app, parent = parent, turn = turn, is_shared = is_shared, is_wanted = is_wanted }
-    table.insert(self.waiting, task)
+    table.insert(self.batch, task)
+    self.known = self.known + 1
   end
   self.matched = self.matched + (is_match and 1 or 0)
   return is_match
@@ -139,22 +146,38 @@ function Fleet:guard(doc, parent, run)
   end
 end
 
+---Gives the Applications that a document stands for, one at a time.
+---@param doc Tree
+---@param parent render.Task?
+---@return fun(): Tree?
+function Fleet:applications_of(doc, parent)
+  return coroutine.wrap(function()
+    if doc.kind == "Application" then
+      coroutine.yield(doc)
+      return
+    end
+    self:guard(doc, parent, function()
+      require "argo.expand"(doc, { each = coroutine.yield })
+    end)
+  end)
+end
+
+---Enlists the Applications of one family, and renders each batch that becomes full.
 ---@param docs Tree[] Applications and ApplicationSets.
 ---@param parent render.Task?
 function Fleet:admit(docs, parent)
   local turn = parent and parent.turn + 1 or 0
   for _, doc in ipairs(docs) do
-    local expanded = {}
-    self:guard(doc, parent, function()
-      expanded = doc.kind == "ApplicationSet" and require "argo.expand"(doc) or { doc }
-    end)
-    for _, own in ipairs(expanded) do
+    for own in self:applications_of(doc, parent) do
       self:guard(own, parent, function()
         local app = Application.new(own)
         if self:is_new(app, parent) and self:enlist(app, parent, turn) then
           turn = turn + 1
         end
       end)
+      if #self.batch == BATCH_SIZE then
+        self:render_batch()
+      end
     end
   end
 end
@@ -201,16 +224,18 @@ function Fleet:conclude(task, outcome)
   elseif problem and app:looks_like_parent() then
     report.warn(nil, "%s was not searched for Applications: %s", app.name, problem)
   end
-  self:admit(outcome.children, task)
+  if #outcome.children > 0 then
+    table.insert(self.families, { docs = outcome.children, parent = task })
+  end
   self.done = self.done + 1
   if self.visitor.progress then
-    self.visitor.progress(self.done, self.known + #self.waiting)
+    self.visitor.progress(self.done, self.known)
   end
 end
 
-function Fleet:render_level()
-  local tasks = self.waiting
-  self.waiting, self.known = {}, self.known + #tasks
+function Fleet:render_batch()
+  local tasks = self.batch
+  self.batch = {}
   for _, task in ipairs(self.choice.stop_at_apps and {} or tasks) do
     -- A failure comes up again when the Application is rendered, in its turn.
     pcall(task.app.prepare, task.app)
@@ -234,18 +259,23 @@ end
 ---@param visitor render.Visitor
 ---@return integer matched The Applications met that `app` and `cluster` choose, in any shard.
 function fleet.render(docs, choice, visitor)
-  local state = {
+  local state = setmetatable({
     choice = choice,
     visitor = visitor,
-    docs = {},
-    waiting = {},
+    met = {},
+    families = { { docs = docs } },
+    batch = {},
     matched = 0,
     done = 0,
     known = 0,
-  }
-  setmetatable(state, Fleet):admit(docs, nil)
-  while #state.waiting > 0 do
-    state:render_level()
+  }, Fleet)
+  while #state.families > 0 do
+    local level = state.families
+    state.families = {}
+    for _, family in ipairs(level) do
+      state:admit(family.docs, family.parent)
+    end
+    state:render_batch()
   end
   return state.matched
 end

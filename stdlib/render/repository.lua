@@ -10,6 +10,8 @@ local report = require "runtime.report"
 ---@class render.Repository
 ---@field root string A folder or a .tgz, from the working folder.
 ---@field private real string
+---@field private is_archive boolean
+---@field private listings table<string, table<string, true>> By folder: the names in it.
 ---@field private members table<string, string>? Of an archive: contents by name.
 local Repository = {}
 Repository.__index = Repository
@@ -21,13 +23,18 @@ local by_root = {}
 ---@return render.Repository
 function Repository.at(root)
   by_root[root] = by_root[root]
-    or setmetatable({ root = root, real = host.resolve(root) }, Repository)
+    or setmetatable({
+      root = root,
+      real = host.resolve(root),
+      is_archive = host.kind(root) == "file",
+      listings = {},
+    }, Repository)
   return by_root[root]
 end
 
 ---@return table<string, string>? contents Nil for a folder.
 function Repository:archive()
-  if not self.members and host.kind(self.root) == "file" then
+  if self.is_archive and not self.members then
     local chart_files, members = require "helm.files", {}
     local bytes = files.read(self.root)
     for _, file in ipairs(chart_files.of_archive(bytes, self.root, chart_files.new_budget())) do
@@ -59,6 +66,21 @@ function Repository:has_file(name, where)
     return members[name] ~= nil
   end
   return select(2, host.kind(self:path_of(name, where))) == true
+end
+
+---The same for a folder that is asked about again and again, mostly for files that it lacks.
+---@param folder string
+---@param last string
+---@return boolean
+function Repository:has_file_in(folder, last)
+  if not self.is_archive and not self.listings[folder] then
+    self.listings[folder] = {}
+    for _, name in ipairs(host.list(self:path_of(folder)) or {}) do
+      self.listings[folder][name] = true
+    end
+  end
+  local may_exist = self.is_archive or self.listings[folder][last]
+  return may_exist == true and self:has_file(paths.join(folder, last))
 end
 
 ---@param name string

@@ -83,12 +83,12 @@ end
 ---@param name string
 ---@return boolean
 function Source:has_file(name)
-  return self.repository:has_file(paths.join(self.name, name))
+  return self.repository:has_file_in(self.name, name)
 end
 
 ---Argo CD lets files in the folder change the settings, though not where the folder is.
 function Source:apply_overrides()
-  local own = (".argocd-source-%s.yaml"):format(self.application.name:gsub("[/%z]", ""))
+  local own = (".argocd-source-%s.yaml"):format(self.application.name)
   for _, name in ipairs { ".argocd-source.yaml", own } do
     if self:has_file(name) then
       local content, path = self.repository:read(paths.join(self.name, name))

@@ -166,6 +166,6 @@ render endless.yaml --jobs 2 --max-memory 30M --keep-going
 fails "a worker that runs out of memory" "--max-memory"
 
 err=$(TERM=xterm python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$GITOPS_LUA" render root.yaml --repo "$REPO=." -o out/ </dev/null)
-ok "a terminal gets a progress line" holds "$err" "rendered 1 of 3 Applications"
+ok "a terminal gets a progress line" holds "$err" "rendered 1 of 1 Applications" "rendered 3 of 3 Applications"
 
 done_testing

@@ -141,29 +141,31 @@ local function file_parameters(source, settings)
   return flags
 end
 
+---@type table<string, helm.Chart|false> By path; false for one that is wanted but not loaded.
+local known = {}
+
 ---@param source render.Source
 ---@return helm.Chart
 local function load_chart(source)
-  if not source:has_file "Chart.yaml" then
+  if not known[source.path] and not source:has_file "Chart.yaml" then
     report.fail(
       { source.spec, "helm" },
       "this source has Helm settings, but %s has no Chart.yaml",
       source.path
     )
   end
-  return charts.load(source.path)
+  known[source.path] = known[source.path] or charts.load(source.path)
+  return known[source.path] --[[@as helm.Chart]]
 end
-
----@type table<string, true>
-local seen_paths = {}
 
 ---A chart that one Application uses is left to its worker, unless it may need downloads.
 ---@param source render.Source
 function helm.prepare(source)
-  if seen_paths[source.path] or sandbox.flags.fetch then
+  if known[source.path] == nil and not sandbox.flags.fetch then
+    known[source.path] = false
+  else
     load_chart(source)
   end
-  seen_paths[source.path] = true
 end
 
 ---@param source render.Source
