@@ -17,6 +17,13 @@ static int host_limit_memory(lua_State *L) {
   return 0;
 }
 
+static int host_allow_garbage(lua_State *L) {
+  Runtime *runtime = runtime_of(L);
+  runtime->garbage_allowance = (size_t)luaL_checkinteger(L, 1);
+  runtime->next_collection = 0;
+  return 0;
+}
+
 /* A hook would not stop a pcall loop, a backtracking pattern or a long call into C. Leaving at once
  * is safe, because nothing is written before the commit, which stops the timer. */
 static void time_out(int signal_number) {
@@ -55,6 +62,7 @@ static int host_errors_go_to_terminal(lua_State *L) {
 
 const luaL_Reg HOST_PROCESS[] = {
     {"limit_memory", host_limit_memory},
+    {"allow_garbage", host_allow_garbage},
     {"limit_time", host_limit_time},
     {"environment", host_environment},
     {"write", host_write},

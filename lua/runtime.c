@@ -8,7 +8,7 @@
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)4 << 30)
 
-enum { SMALLEST_GROWTH = 24 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
+enum { USUAL_GARBAGE_ALLOWANCE = 24 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
 
 static void *allocate_for_lua(void *context, void *block, size_t old_size, size_t new_size) {
   Heap *heap = context;
@@ -25,7 +25,7 @@ static void *allocate_for_lua(void *context, void *block, size_t old_size, size_
 }
 
 lua_State *runtime_open(Runtime *runtime) {
-  *runtime = (Runtime){0};
+  *runtime = (Runtime){.garbage_allowance = USUAL_GARBAGE_ALLOWANCE};
   Host host = {.raise = report_raise, .warn = report_warning, .context = runtime};
   heap_open(&runtime->heap, host, DEFAULT_MEMORY_LIMIT);
   lua_State *L = lua_newstate(allocate_for_lua, &runtime->heap);
@@ -43,7 +43,7 @@ void runtime_close(Runtime *runtime, lua_State *L) {
 static void schedule_collection(Runtime *runtime) {
   const Heap *heap = &runtime->heap;
   size_t total = heap->used + heap->external;
-  size_t growth = total > SMALLEST_GROWTH ? total : SMALLEST_GROWTH;
+  size_t growth = total > runtime->garbage_allowance ? total : runtime->garbage_allowance;
   size_t half_left = heap->limit > total ? (heap->limit - total) / 2 : 0;
   if (growth > half_left) growth = half_left;
   if (growth < SMALLEST_GROWTH_NEAR_LIMIT) growth = SMALLEST_GROWTH_NEAR_LIMIT;

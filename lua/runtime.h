@@ -17,8 +17,9 @@ typedef struct Runtime {
   Heap heap;
   lua_State *thread; /* the one that entered last */
   size_t next_collection;
-  bool sealed;          /* the sandbox is in force */
-  bool collects_always; /* to flush out missing roots in tests */
+  size_t garbage_allowance; /* the growth between collections while little is alive */
+  bool sealed;              /* the sandbox is in force */
+  bool collects_always;     /* to flush out missing roots in tests */
   int callbacks; /* those in progress, under which the core holds objects that are no roots */
   World world;   /* open once there is a template engine */
 

@@ -9,22 +9,28 @@ local output = require "runtime.output"
 local owners = require "render.owners"
 local paths = require "runtime.paths"
 local progress = require "cli.progress"
+local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
 local target_of = require "cli.target"
+local validate = require "validate"
 
 local MOST_NAMES_LISTED = 20
 
+---Little outlives one Application, so frequent collections are cheap, and keep memory level.
+local GARBAGE_ALLOWANCE = 4 * 1024 * 1024
+
 ---What a worker makes of the resources of one Application.
 ---@class cli.Product
----@field findings table[]
+---@field findings validate.Finding[]
 ---@field text string? For a stream.
 ---@field changes files.Change[]? For a folder.
 
 ---@class cli.Render
 ---@field flags cli.Flags
 ---@field target cli.Target
----@field findings table[]
+---@field findings validate.Finding[]
+---@field notes table<string, validate.Finding> By kind, since one is as good as another.
 ---@field left_out string[] The Applications that failed or have findings.
 ---@field has_failed boolean
 ---@field folders table<string, true> Those of the Applications that gave their resources.
@@ -42,11 +48,32 @@ local function check_usage(flags)
   end
 end
 
+---@param list any[]
+---@param more any[]
+---@return any[] list
+local function append(list, more)
+  return table.move(more, 1, #more, #list + 1, list)
+end
+
 ---@param docs Tree[]
 ---@param owner render.Owner?
----@return table[]
-function Render:findings_in(docs, owner)
-  return {}
+---@return validate.Finding[]
+local function findings_in(docs, owner)
+  local options = { application = owner and owner.name, manifests = true, places = output.places }
+  return append(validate.check(docs, options), validate.take(docs))
+end
+
+---@param findings validate.Finding[]
+---@return boolean passed
+function Render:keep(findings)
+  for _, finding in ipairs(findings) do
+    if finding.severity == "note" then
+      self.notes[finding.message] = self.notes[finding.message] or finding
+      finding = self.notes[finding.message]
+    end
+    table.insert(self.findings, finding)
+  end
+  return not validate.has_errors(findings)
 end
 
 ---@param docs Tree[]
@@ -63,23 +90,24 @@ end
 
 ---@param docs Tree[]
 ---@param owner render.Owner
+---@param declaration Tree? The Application itself, if it is yet to be validated.
 ---@return cli.Product
-function Render:produce(docs, owner)
-  local findings, target = self:findings_in(docs, owner), self.target
-  if #findings > 0 then
+function Render:produce(docs, owner, declaration)
+  local findings, target = findings_in(docs, owner), self.target
+  findings = append(findings_in { declaration }, findings)
+  if validate.has_errors(findings) then
     return { findings = findings }
   elseif target.folder then
     local own = paths.join(target.folder, owner.folder)
-    return { findings = {}, changes = folder.plan(own, docs, target.format, owner.name) }
+    return { findings = findings, changes = folder.plan(own, docs, target.format, owner.name) }
   end
-  return { findings = {}, text = self:format(docs, owner) }
+  return { findings = findings, text = self:format(docs, owner) }
 end
 
 ---@param product cli.Product
 ---@param owner render.Owner
 function Render:take(product, owner)
-  table.move(product.findings, 1, #product.findings, #self.findings + 1, self.findings)
-  if #product.findings > 0 then
+  if not self:keep(product.findings) then
     table.insert(self.left_out, owner.name)
   elseif product.changes then
     commit.spool(product.changes)
@@ -109,22 +137,22 @@ end
 ---Takes the resources that no Application deploys, and those that a recipe has rendered itself.
 ---@param batches Tree[][]
 function Render:take_batches(batches)
-  local flags, unowned = self.flags, {}
+  local flags, unowned, all_passed = self.flags, {}, true
   if flags.stop_at_apps or self:is_filtered() or flags.shard and flags.shard.index > 1 then
     return
   end
   for _, batch in ipairs(batches) do
     local docs, groups = owners.group(batch)
-    local findings = self:findings_in(docs, nil)
-    table.move(findings, 1, #findings, #self.findings + 1, self.findings)
-    table.move(docs, 1, #findings == 0 and #docs or 0, #unowned + 1, unowned)
+    local passed = self:keep(findings_in(docs))
+    append(unowned, passed and docs or {})
+    all_passed = all_passed and passed
     for _, group in ipairs(groups) do
       self:take(self:produce(group.docs, group.owner), group.owner)
     end
   end
   if not self.target.folder then
     output.add_formatted(self:format(unowned, nil))
-  elseif #self.findings == 0 then
+  elseif all_passed then
     commit.spool(folder.plan(self.target.folder, unowned, self.target.format))
   end
 end
@@ -132,8 +160,11 @@ end
 ---@param applications Tree[]
 function Render:take_applications(applications)
   local matched = fleet.render(applications, self.flags --[[@as render.Choice]], {
+    -- A recipe that was only searched, or that failed, may have left findings behind.
+    reset = validate.take,
     work = function(app, docs)
-      return self:produce(docs, app.owner)
+      local is_checked = self.flags.stop_at_apps or owners.of(app.doc)
+      return self:produce(docs, app.owner, not is_checked and app.doc or nil)
     end,
     take = function(app, product)
       self:take(product, app.owner)
@@ -167,7 +198,9 @@ end
 ---@return integer status
 function Render:finish()
   local flags, root = self.flags, self.target.folder
-  local status = self.has_failed and 2 or #self.findings > 0 and 1 or 0
+  validate.take()
+  local passed = validate.report(self.findings)
+  local status = self.has_failed and 2 or passed and 0 or 1
   self:list_left_out()
   if status ~= 0 and not flags.keep_going then
     return status
@@ -191,12 +224,15 @@ return function(flags)
     flags = flags,
     target = target_of(flags),
     findings = {},
+    notes = {},
     left_out = {},
     has_failed = false,
     folders = {},
   }, Render)
   local read = inputs.read(flags.operands, flags)
+  render:keep(validate.take(read.docs))
   render:take_batches(read.batches)
+  process.allow_garbage(GARBAGE_ALLOWANCE)
   render:take_applications(read.applications)
   return render:finish()
 end

@@ -4,6 +4,10 @@ local process = {}
 ---@param bytes integer
 function process.limit_memory(bytes) end
 
+---Sets how much memory may grow between collections while less than that is alive.
+---@param bytes integer
+function process.allow_garbage(bytes) end
+
 ---@param seconds number 0 stops the timer.
 function process.limit_time(seconds) end
 

@@ -28,6 +28,7 @@ local HASH_LENGTH = 16
 ---@field work fun(app: render.Application, docs: Tree[]): any With several jobs, it runs in a worker and returns plain data.
 ---@field take fun(app: render.Application, result: any) Gets those results, in order.
 ---@field fail fun(problem: string, name: string) The run goes on if this returns.
+---@field reset? function Runs before each Application, where that is rendered.
 ---@field progress? fun(done: integer, known: integer)
 
 ---@class render.Task
@@ -206,6 +207,9 @@ end
 ---@param task render.Task
 ---@return render.Outcome
 function Fleet:attempt(task)
+  if self.visitor.reset then
+    self.visitor.reset()
+  end
   return kinds.apart(function()
     local succeeded, outcome = xpcall(Fleet.render, report.handler, self, task)
     return succeeded and outcome or { children = {}, problem = outcome }

@@ -134,6 +134,7 @@ local function find(operand)
 end
 
 ---@class render.Inputs
+---@field docs Tree[] All of them.
 ---@field applications Tree[] With ApplicationSets.
 ---@field batches Tree[][] The other resources. Two batches may hold the same one.
 
@@ -151,10 +152,11 @@ function inputs.read(operands, flags)
     read_path(path, flags, batches)
   end
 
-  local read = { applications = {}, batches = {} }
+  local read = { docs = {}, applications = {}, batches = {} }
   for position, batch in ipairs(batches) do
     read.batches[position] = {}
     for _, doc in ipairs(resources.append({}, batch)) do
+      table.insert(read.docs, doc)
       table.insert(Application.kind_of(doc) and read.applications or read.batches[position], doc)
     end
   end

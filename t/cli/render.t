@@ -92,6 +92,22 @@ put broken/templates/more.yaml <<<'a: {{ include "host" . }}'
 render_source broken
 fails "a template error" "_helpers.tpl:1" "give a host" "more.yaml:1" "Application web on dev (app.yaml:4)"
 
+chart invalid
+put invalid/templates/more.yaml <<<$'{ apiVersion: v1, kind: ConfigMap, metadata: { name: more },\n  data: {{ .Values.data }} }'
+{
+  application web "$(at invalid "helm: { valuesObject: { data: text } }")"
+  application sound "$(at charts/web)"
+  application misspelt "$(at charts/web "helm: { valuesFiles: [one.yaml] }")"
+} >app.yaml
+render app.yaml
+ok "findings name the template, the Application and the value" failed_with 1 \
+  "invalid/templates/more.yaml:2: Application web: ConfigMap/more" "from app.yaml:8"
+ok "an Application is validated too" holds "$err" "app.yaml:24: Application/misspelt"
+render app.yaml --keep-going
+is "--keep-going leaves the invalid ones out" "$status $(got metadata.name)" "1 sound"
+render app.yaml --no-validate
+is "--no-validate" "$status $(got metadata.name)" "0 web more sound misspelt"
+
 # Directories
 
 config_map b | put plain/b.yaml
@@ -149,6 +165,10 @@ render app.yaml --jobs 1
 gives "each recipe gets its own parameters" metadata.name "one-xl written two-s written"
 render_source lua "plugin: { name: helmfile }"
 fails "another plugin" "app.yaml:8: the plugin helmfile cannot be rendered" "--app"
+
+put strict/gitops.lua <<<'finding(yaml.load "../plain/b.yaml", "not here")'
+render_source strict
+ok "a recipe's own findings" failed_with 1 "plain/b.yaml:2" "not here"
 
 # The paths
 
