@@ -35,18 +35,31 @@ static void descend(Search *search, Match here, const Entry *entry, size_t item,
   follow(search, (Match){here.value, entry->value, trail}, position + 1);
 }
 
+static bool is_last(const Search *search, size_t position) {
+  return position + 1 == search->path->count;
+}
+
+/* The key of `map` that the rest of the path spells, as in data.config.yaml; or NULL. */
+static const Entry *dotted_entry(const Node *map, const Path *path, size_t position) {
+  Text rest = text_from(path->text, path->steps[position].start);
+  if (position + 1 == path->count) return NULL;
+  return map_entry(map, text_from(rest, rest.bytes[0] == '.'));
+}
+
 /* Whether the steps from `position` on can all be made from nothing. */
 static bool can_make(const Search *search, size_t position) {
   for (; position < search->path->count; position++) {
     const Step *step = &search->path->steps[position];
-    if (step->kind != STEP_KEY && !(step->kind == STEP_INDEX && step->index == 1)) return false;
+    bool starts_list = step->kind == STEP_INDEX && step->index == 1 && is_last(search, position);
+    if (step->kind != STEP_KEY && !starts_list) return false;
   }
   return search->makes;
 }
 
 static bool follow_key(Search *search, Match here, size_t position) {
   Text key = search->path->steps[position].key;
-  if (!map_entry(here.value, key) && can_make(search, position + 1))
+  if (!map_entry(here.value, key) && can_make(search, position + 1) &&
+      !dotted_entry(here.value, search->path, position))
     map_set(search->heap, here.value, key, null_new(search->heap, search->origin));
   const Entry *entry = map_entry(here.value, key);
   if (entry) descend(search, here, entry, 0, position);
@@ -55,7 +68,7 @@ static bool follow_key(Search *search, Match here, size_t position) {
 
 static bool follow_index(Search *search, Match here, size_t position) {
   size_t item = search->path->steps[position].index - 1;
-  if (item == here.value->count && can_make(search, position + 1))
+  if (item == here.value->count && search->makes && is_last(search, position))
     list_append(search->heap, here.value, null_new(search->heap, search->origin));
   if (item >= here.value->count) return false;
   descend(search, here, tree_entry(here.value, item), item, position);
@@ -167,6 +180,10 @@ static Text describe_miss(Heap *heap, const Node *node, const Step *step) {
 void fail_unmatched(Heap *heap, const Path *path, const Matches *matches) {
   Text holder = path_before(path, matches->missed_step);
   Text problem = describe_miss(heap, matches->missed_at, &path->steps[matches->missed_step]);
+  const Entry *dotted = dotted_entry(matches->missed_at, path, matches->missed_step);
+  if (dotted)
+    problem = text_format(heap, "%s; a key with dots is written [\"%s\"]", problem.bytes,
+                          dotted->key->string.bytes);
   fail(heap, matches->missed_at, "nothing matches %.*s: %.*s %.*s", TEXT_ARGS(path->text),
        TEXT_ARGS(holder), TEXT_ARGS(problem));
 }

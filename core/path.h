@@ -58,7 +58,8 @@ typedef struct Matches {
 Matches path_find(Heap *heap, Node *root, const Path *path);
 
 /* The same, but adds what is missing or null on the way, where no step that follows has to match.
- * A value that it adds at the end is null, with `origin`. Fails if a scalar is in the way. */
+ * Only the last step adds a list item. A value that it adds at the end is null, with `origin`.
+ * Fails if a scalar is in the way. */
 Matches path_make(Heap *heap, Node *root, const Path *path, Origin origin);
 
 /* The entry that holds a match other than the root. */

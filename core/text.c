@@ -126,7 +126,7 @@ static size_t edit_distance(Text a, Text b) {
 void near_miss_offer(NearMiss *miss, Text candidate) {
   Text word = miss->word;
   if (word.length > LONGEST_NEAR_MISS || candidate.length > LONGEST_NEAR_MISS) return;
-  size_t allowed = smaller(word.length / 3, 3);
+  size_t allowed = word.length == 2 ? 1 : smaller(word.length / 3, 3);
   if (word.length > candidate.length + allowed || candidate.length > word.length + allowed) return;
 
   size_t distance = edit_distance(word, candidate);

@@ -169,13 +169,6 @@ bool tree_equal(Heap *heap, const Node *a, const Node *b) {
   return equal_at_depth(heap, a, b, 1);
 }
 
-void entry_replace(Heap *heap, Entry *entry, Node *value) {
-  if (is_collection(value) && entry->value->type == value->type &&
-      tree_equal(heap, entry->value, value))
-    return;
-  entry_assign(entry, value);
-}
-
 static uint64_t mix(uint64_t a, uint64_t b) {
   const uint64_t pair[] = {a, b};
   return text_hash((Text){(const char *)pair, sizeof pair});

@@ -162,9 +162,6 @@ void tree_append(Heap *heap, Node *collection, Entry entry);
 /* Replaces an entry's value, unless it is an equal scalar: that keeps its spelling and origin. */
 void entry_assign(Entry *entry, Node *value);
 
-/* The same for any value, so that an equal collection keeps its text too. */
-void entry_replace(Heap *heap, Entry *entry, Node *value);
-
 static inline void list_append(Heap *heap, Node *list, Node *value) {
   tree_append(heap, list, (Entry){.value = value});
 }

@@ -6,6 +6,7 @@
 #include "core/buffer.h"
 #include "core/limits.h"
 #include "core/path.h"
+#include "core/replace.h"
 
 /* null */
 
@@ -166,8 +167,10 @@ static Node *convert_table(Conversion *conversion, int table, const Trail *trail
     count++;
   bool has_first = lua_rawgeti(L, table, 1) != LUA_TNIL;
   lua_pop(L, 1);
-  Node *node = has_first ? convert_list(conversion, table, count, trail)
-                         : convert_map(conversion, table, count, trail);
+  bool is_marked = count == 0 && luaL_getmetafield(L, table, "__list") != LUA_TNIL;
+  lua_pop(L, is_marked);
+  Node *node = has_first || is_marked ? convert_list(conversion, table, count, trail)
+                                      : convert_map(conversion, table, count, trail);
   conversion->depth--;
   return node;
 }

@@ -38,7 +38,7 @@ function fs.glob(pattern)
       found[position] = #path > prefix_length and path:sub(prefix_length + 1) or "."
     end
   end
-  return found
+  return check.as_list(found)
 end
 
 ---Writes a file when the run succeeds. Reads see it at once. Needs `--allow-write`.

@@ -27,6 +27,9 @@ local declared
 ---@field [string] any
 local methods = {}
 
+---@type params
+local params = {}
+
 ---@param name string
 ---@return string
 local function path_of(name)
@@ -66,7 +69,11 @@ local function apply(name, declaration)
   end
 
   local default_type = declaration.default ~= nil and check.type_of(declaration.default)
-  local wanted = declaration.type or default_type == "float" and "number" or default_type
+  local is_either = default_type == "map" and next(declaration.default --[[@as table]]) == nil
+  local wanted = declaration.type
+    or is_either and "table"
+    or default_type == "float" and "number"
+    or default_type
   if wanted and wanted ~= "null" then
     local origin = host.origin(values, path_of(name))
     local value = converted(values[name], wanted, origin ~= nil and origin.line == 0)
@@ -101,6 +108,7 @@ end
 ---      tag = { type = "string", required = true },
 ---    }
 ---@param declarations table<string, params.Declaration>
+---@return params
 function methods.declare(declarations)
   check.argument("params.declare", "the declarations", declarations, "map")
   declared = declared or {}
@@ -115,10 +123,8 @@ function methods.declare(declarations)
   for name, declaration in pairs(declarations) do
     apply(name, declaration)
   end
+  return params
 end
-
----@type params
-local params = {}
 
 ---@param _ params
 ---@param name any

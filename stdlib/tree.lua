@@ -31,12 +31,7 @@ end
 ---@param default? any
 ---@return any
 function tree.get(root, path, default)
-  local value
-  if walker_for("tree.get", root, path) == host then
-    value = host.get(root, path)
-  else
-    value = tree.select(root, path)[1]
-  end
+  local value = walker_for("tree.get", root, path).get(root, path)
   if value == nil or value == null then
     return default
   end
@@ -50,7 +45,7 @@ end
 ---@param path string
 ---@return any[]
 function tree.select(root, path)
-  return walker_for("tree.select", root, path).select(root, path)
+  return check.as_list(walker_for("tree.select", root, path).select(root, path))
 end
 
 ---Stores a copy of `value` at every match, and adds the maps that are missing on the way.
@@ -114,7 +109,7 @@ end
 ---@param b Value?
 ---@return tree.Change[]
 function tree.diff(a, b)
-  return host.diff(a, b)
+  return check.as_list(host.diff(a, b))
 end
 
 ---What a value is as data.

@@ -18,7 +18,7 @@ local commentaries = setmetatable({}, { __mode = "k" })
 local function documents_of(stream)
   local docs = documents.append({}, stream)
   commentaries[docs] = #stream == 0 and stream or nil
-  return docs
+  return check.as_list(docs)
 end
 
 ---@param caller string
@@ -76,7 +76,7 @@ function yaml.load_all(path, options)
   for _, file in ipairs(found) do
     documents.append(docs, documents.read_file(file).stream)
   end
-  return docs
+  return check.as_list(docs)
 end
 
 ---@param docs Value[]
@@ -113,11 +113,11 @@ end
 ---Writes documents to a file when the run succeeds; as JSON if it is named so.
 ---Needs `--allow-write`.
 ---@param file string
----@param docs Tree|Tree[] One map, or a list of documents.
+---@param docs Tree|Tree[] One document, or a list of them. A list that was read as one stays one.
 function yaml.save(file, docs)
   check.argument("yaml.save", "the file", file, "string")
   check.argument("yaml.save", "the documents", docs, "table")
-  docs = check.is(docs, "list") and docs or { docs }
+  docs = check.is(docs, "list") and not syntax.home(docs) and docs or { docs }
   for _, doc in ipairs(docs) do
     output.inspect(doc)
   end

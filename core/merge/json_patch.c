@@ -2,6 +2,7 @@
 #include "core/json/json.h"
 #include "core/merge/merge.h"
 #include "core/number.h"
+#include "core/replace.h"
 
 typedef struct Patcher {
   Heap *heap;

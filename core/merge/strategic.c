@@ -3,6 +3,7 @@
 #include "core/merge/strategic.h"
 
 #include "core/json/json.h"
+#include "core/replace.h"
 
 #define SET_ORDER "$setElementOrder/"
 #define DELETE_ITEMS "$deleteFromPrimitiveList/"

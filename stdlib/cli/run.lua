@@ -128,5 +128,12 @@ return function(flags)
   if plan then
     require("cli.write_back").stage(plan, globals.docs)
   end
+  if flags.output and output.is_empty() and not output.is_meant then
+    report.fail(
+      nil,
+      "nothing was emitted for -o %s; add emit(docs), or edit in place with -w",
+      flags.output
+    )
+  end
   return deliver(flags)
 end

@@ -12,7 +12,7 @@ local write_back = {}
 
 ---@class write_back.Plan
 ---@field files documents.File[]
----@field places { path: string, position: integer }[] Of each document, before the edit.
+---@field places { doc: Tree, path: string }[] Of each document, before the edit.
 
 ---Notes where the documents are, before the recipe runs.
 ---@param read documents.File[]
@@ -28,40 +28,69 @@ function write_back.plan(read)
           check.describe(doc)
         )
       end
-      places[#places + 1] = { path = file.path, position = position }
+      places[#places + 1] = { doc = doc, path = file.path }
     end
   end
   return { files = read, places = places }
 end
 
----A document goes to its own file. A new one takes the place of the document that it replaced,
----or else follows the one before it.
+---@param doc Tree
+---@return string
+local function home_of(doc)
+  local path, position = syntax.home(doc)
+  return ("%s:%s"):format(position, path)
+end
+
+---Gives each place to one document: itself if it is still there, or else a copy or merge of it.
+---@param places { doc: Tree, path: string }[]
+---@param docs Tree[]
+---@return table<integer, integer> place_by_position
+---@return table<integer, true> is_claimed
+local function claim_places(places, docs)
+  local by_home, claims, is_claimed = {}, {}, {}
+  for index, place in ipairs(places) do
+    by_home[home_of(place.doc)] = index
+  end
+  local function claim_where(has_right)
+    for position, doc in ipairs(docs) do
+      local index = not claims[position] and by_home[home_of(doc)]
+      if index and not is_claimed[index] and has_right(doc, position, index) then
+        claims[position], is_claimed[index] = index, true
+      end
+    end
+  end
+  claim_where(function(doc, _, index)
+    return doc == places[index].doc
+  end)
+  claim_where(function(_, position, index)
+    return position == index
+  end)
+  claim_where(function()
+    return true
+  end)
+  return claims, is_claimed
+end
+
+---A document without a place takes the next one if that is vacant, or else follows the one before.
 ---@param plan write_back.Plan
 ---@param docs Tree[]
 ---@return table<string, Tree[]> by_path
 local function distribute(plan, docs)
-  local by_path, kept = {}, {}
+  local by_path = {}
   for _, file in ipairs(plan.files) do
-    by_path[file.path], kept[file.path] = {}, {}
+    by_path[file.path] = {}
   end
-  for _, doc in ipairs(docs) do
-    local path, position = syntax.home(doc)
-    if path and position and kept[path] then
-      kept[path][position] = true
-    end
-  end
-
-  local path = plan.files[1] and plan.files[1].path
+  local claims, is_claimed = claim_places(plan.places, docs)
+  local index = 0
   for position, doc in ipairs(docs) do
-    local home, replaced = syntax.home(doc), plan.places[position]
-    if home and by_path[home] then
-      path = home
-    elseif replaced and not kept[replaced.path][replaced.position] then
-      path = replaced.path
-    elseif not path then
+    local is_vacant = plan.places[index + 1] and not is_claimed[index + 1]
+    index = claims[position] or is_vacant and index + 1 or index
+    is_claimed[index] = true
+    local file = plan.places[index] or plan.files[1]
+    if not file then
       report.fail(nil, "-w found no YAML or JSON file to add documents to")
     end
-    table.insert(by_path[path], output.settled(doc))
+    table.insert(by_path[file.path], output.settled(doc))
   end
   return by_path
 end

@@ -158,6 +158,12 @@ function patches.patch(docs, selector, patch, options)
   )
   check.argument("k8s.patch", "the patch", patch, "table")
   patch = tree.copy(patch)
+  if type(patch.op) == "string" and type(patch.path) == "string" then
+    report.fail(
+      patch,
+      "k8s.patch takes a list of operations; put this one in braces: { { op = ... } }"
+    )
+  end
   -- A patch file written for kustomize names some resource, which must not rename every match.
   local names_itself = patch.apiVersion and patch.kind and resource.name(patch)
   local deleted = {}

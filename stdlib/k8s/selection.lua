@@ -143,7 +143,19 @@ function selection.explain_miss(resources, selector)
     end
     resources = narrowed
   end
-  return #resources > 0 and selector.labels and ": none has those labels" or ""
+  for key, value in pairs(selector.labels or {}) do
+    local present = {}
+    for _, doc in ipairs(resources) do
+      for own_key, own in pairs(resource.maps(doc, "metadata.labels")[1] or {}) do
+        present[("%s=%s"):format(own_key, own)] = true
+      end
+    end
+    local label = ("%s=%s"):format(key, value)
+    if not present[label] then
+      return (": none has the label '%s'%s"):format(label, report.hint(label, report.keys(present)))
+    end
+  end
+  return ""
 end
 
 ---The resources that an edit is for. Fails if there are none, unless it is optional.
@@ -234,7 +246,7 @@ end
 ---@return Tree[]
 function selection.find(docs, selector)
   check_documents("k8s.find", docs)
-  return selection.required("k8s.find", gather(docs, {}), selector, true)
+  return check.as_list(selection.required("k8s.find", gather(docs, {}), selector, true))
 end
 
 ---The one resource that matches. Several are an error, and so is none unless it is optional.

@@ -5,13 +5,24 @@ local report = require "runtime.report"
 
 local check = {}
 
+local EMPTY_LIST = { __list = true }
+
+---Marks an array that is returned to a recipe, so that it is data of the type list even if empty.
+---@generic T: table
+---@param array T
+---@return T
+function check.as_list(array)
+  return array[1] == nil and setmetatable(array, EMPTY_LIST) or array
+end
+
 ---The type of a value as data. An empty plain table counts as a map.
 ---@param value any
 ---@return string
 function check.type_of(value)
   local name = type(value)
   if name == "table" then
-    return host.kind(value) or (rawget(value, 1) ~= nil and "list" or "map")
+    return host.kind(value)
+      or ((rawget(value, 1) ~= nil or getmetatable(value) == EMPTY_LIST) and "list" or "map")
   end
   return value == null and "null" or math.type(value) or name
 end

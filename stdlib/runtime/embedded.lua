@@ -1,7 +1,9 @@
 -- Edits YAML or JSON that is held in a string.
 
+local check = require "runtime.check"
 local documents = require "runtime.documents"
 local host = require "host.tree"
+local report = require "runtime.report"
 local syntax = require "host.syntax"
 
 local embedded = {}
@@ -33,6 +35,12 @@ function embedded.edit(text, where, edit)
     local result = edit(doc)
     if result == nil then
       result = doc
+    elseif type(doc) == "table" and type(result) ~= "table" then
+      report.fail(
+        where,
+        "the edit returned %s in place of this text's map or list; return nothing to keep it",
+        check.describe(result)
+      )
     end
     after[position] = result
   end

@@ -26,12 +26,23 @@ local pending_names = {}
 
 local has_pending = false
 
+---@param path string
+---@return boolean
+local function is_in_argument(path)
+  for slash in (path .. "/"):gmatch "()/" do
+    if files.arguments[path:sub(1, slash - 1)] or files.arguments[path:sub(1, slash)] then
+      return true
+    end
+  end
+  return false
+end
+
 ---Turns a path that a recipe gave into one from the working folder.
 ---@param path string
 ---@return string
 function files.locate(path)
   local beside_recipe = paths.join(files.base, path)
-  if not files.arguments[path] or beside_recipe == path then
+  if beside_recipe == path or not is_in_argument(path) then
     return beside_recipe
   end
   local is_reachable, kind = pcall(host.kind, beside_recipe)

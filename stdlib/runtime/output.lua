@@ -10,6 +10,8 @@ local output = {
   ---Sees each document that is emitted or saved. Replaced once there is a secret to look for.
   ---@type fun(doc: any)
   inspect = function() end,
+  ---Whether `emit` was called, even with no documents.
+  is_meant = false,
   ---By document: the line of the recipe that emitted it.
   ---@type table<Tree, string>
   places = setmetatable({}, { __mode = "k" }),
@@ -24,6 +26,12 @@ local pieces = {}
 local function settle(value)
   if host.kind(value) == "map" and value.kind and schemas.has_undecided(value) then
     schemas.settle(value, require("k8s.kinds").schema(value))
+    if value.kind == "List" and host.kind(value.items) then
+      schemas.settle(value.items, { type = "array" })
+      for _, item in ipairs(value.items) do
+        settle(item)
+      end
+    end
   end
 end
 
@@ -69,7 +77,10 @@ local function emit(value, depth, place)
     value = metatable.__docs(value)
   end
   if check.is(value, "list") and depth < 4 then
-    for _, doc in ipairs(value) do
+    for position, doc in pairs(value) do
+      if math.type(position) ~= "integer" or position > 1 and value[position - 1] == nil then
+        report.fail(nil, "emit: this list has holes or named keys; leave no nil between documents")
+      end
       emit(doc, depth + 1, place)
     end
   elseif check.is(value, "map") then
@@ -90,6 +101,7 @@ end
 ---@param ... Tree|Tree[]
 function output.emit(docs, ...)
   local place = report.place()
+  output.is_meant = true
   emit(docs, 0, place)
   for position = 1, select("#", ...) do
     emit(select(position, ...), 0, place)

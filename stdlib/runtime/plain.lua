@@ -36,14 +36,14 @@ end
 ---@return boolean
 local function can_make(holder, key, steps, position)
   for later = position + 1, #steps do
-    if steps[later].kind ~= "key" and steps[later].key ~= "1" then
+    if steps[later].kind ~= "key" and (later < #steps or steps[later].key ~= "1") then
       return false
     end
   end
   if check.type_of(holder) == "list" then
-    return math.type(key) == "integer" and key <= #holder + 1
+    return position == #steps and math.type(key) == "integer" and key <= #holder + 1
   end
-  return true
+  return position == #steps or holder[steps[position].rest:gsub("^%.", "")] == nil
 end
 
 ---@param holder any
@@ -106,6 +106,15 @@ function plain.select(root, path)
     end,
   }, true)
   return found
+end
+
+---@param root table
+---@param path string
+---@return any
+function plain.get(root, path)
+  -- A tree refuses a path that can match many values, and says so.
+  host.get(host.list(), path)
+  return plain.select(root, path)[1]
 end
 
 ---@param root table

@@ -226,6 +226,22 @@ local function find_module(name)
   return not files.kind(file) and files.kind(folder) and folder or file
 end
 
+---A misspelt function gets its near miss, rather than an attempt to call nil.
+---@param name string
+---@return table
+local function public_module(name)
+  local module = require(name)
+  return getmetatable(module) and module
+    or setmetatable(module, {
+      __index = function(_, member)
+        local hint = report.hint(tostring(member), report.keys(module))
+        if hint ~= "" then
+          report.fail(nil, "there is no %s.%s%s", name, member, hint)
+        end
+      end,
+    })
+end
+
 ---@param globals table
 ---@return fun(name: string): any
 local function new_require(globals)
@@ -234,7 +250,7 @@ local function new_require(globals)
   return function(name)
     check.argument("require", "the name", name, "string")
     if MODULES[name] then
-      return (require(name))
+      return public_module(name)
     elseif type(_G[name]) == "table" and name ~= "_G" then
       return _G[name]
     end
@@ -257,7 +273,7 @@ end
 ---@return any
 local function find_global(globals, name)
   if MODULES[name] then
-    globals[name] = require(name)
+    globals[name] = public_module(name)
     return globals[name]
   elseif WITHHELD[name] then
     report.fail(nil, "%s is not available in a recipe: %s", name, WITHHELD[name])

@@ -27,6 +27,16 @@ is "new documents replace and follow" "$(<edit/c.yaml)" $'name: new\n---\nname: 
 run -w -e 'docs[1] = nil' edit
 fails "a hole in docs" "table.remove"
 
+put layers/base.yaml <<<'a: 1'
+put layers/prod.yaml <<<'b: 2'
+run -w -e 'docs[2] = merge.deep(docs[1], docs[2])' layers
+is "a merge onto another document stays in its own file" "$(<layers/base.yaml)|$(<layers/prod.yaml)" $'a: 1|a: 1\nb: 2'
+run -e 'docs[1].a = 2' -o layers/base.yaml layers/base.yaml
+fails "-o with nothing emitted empties no file" "nothing was emitted"
+put list.yaml <<<$'# clusters\n- a: 1\n- a: 2'
+run --allow-write . -e 'yaml.save("saved.yaml", yaml.load "list.yaml")'
+ok "a document that is a list is saved as one" cmp list.yaml saved.yaml
+
 ln -s edit/a.yaml link.yaml
 run -w -e 'docs[1].k = 2' link.yaml
 ok "a link is followed" test -L link.yaml -a "$(tail -n 1 edit/a.yaml)" = "k: 2"

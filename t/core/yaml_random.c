@@ -1,5 +1,6 @@
 #include "t/core/yaml_random.h"
 
+#include "core/replace.h"
 #include "core/utf8.h"
 
 #define PICK(random, choices) (choices)[random_below(random, COUNT_OF(choices))]
@@ -299,7 +300,7 @@ void random_edit(Random *random, Node *root, const Node *donor) {
   size_t kind = node->count ? random_below(random, 4) : 0;
   size_t position = random_below(random, node->count + (kind == 0));
   if (kind == 1) {
-    entry_assign(tree_entry(node, position), entry.value);
+    entry_replace(heap, tree_entry(node, position), entry.value);
   } else if (is_map(node) && kind == 2) {
     map_delete(node, tree_entry(node, position)->key->string);
   } else if (is_map(node)) {

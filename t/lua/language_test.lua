@@ -89,3 +89,15 @@ end)
 test("modules answer to require", function()
   assert(require "yaml" == yaml and require "string" == string)
 end)
+
+test("a misspelt function has its near miss", function()
+  test.fails(function()
+    yaml.laod "x"
+  end, "did you mean 'load'")
+end)
+
+test("emit loses no document after a nil", function()
+  test.fails(function()
+    emit { {}, nil, {} }
+  end, "holes")
+end)

@@ -127,6 +127,19 @@ case(
   "a:\r\n  - 1\r\nb:\r\n  k:\r\n    m: |\r\n      x\r\n  l:\r\n    - 1 # c\r\n"
 )
 
+case(
+  "a rebuilt list keeps the comments of its items",
+  "l:\n# one\n- k: 1\n# two\n- k: 2\n- 'x' # c\n",
+  "d.l[2].k = 3; d.l = { 'x', d.l[2], 4 }",
+  "l:\n- 'x' # c\n# two\n- k: 3\n- 4\n"
+)
+case(
+  "a replaced map keeps what is the same",
+  "m:\n  z: 0644 # c\n  gone: 1\n  b: 2\n",
+  "d.m = { a = 0, b = 3, z = 420 }",
+  "m:\n  z: 0644 # c\n  b: 3\n  a: 0\n"
+)
+
 test("strings that any YAML reader would retype are quoted", function()
   for text in
     ("y No ON null ~ 1.10 0644 0o17 0x1F 1e3 1_000 1:30 .inf 2024-01-15 706798e8 << ="):gmatch "%S+"
