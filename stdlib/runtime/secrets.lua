@@ -36,8 +36,9 @@ end
 ---@param field string
 local function hide_field(doc, field)
   local data, hidden = doc[field], tree.copy {}
+  -- A map that replaced this one directly would take over its comments.
+  doc[field] = data ~= nil and data ~= null and secrets.REDACTED or data
   if tree.kind(data) ~= "map" then
-    doc[field] = data ~= nil and data ~= null and secrets.REDACTED or data
     return
   end
   for key in pairs(data) do

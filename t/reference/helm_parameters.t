@@ -24,6 +24,6 @@ mapfile -d '' flags < <("$GITOPS_LUA" -e '
   end' values.yaml)
 helm template chart "${flags[@]}" >rendered.yaml
 run -e 'tree.diff(docs[1], docs[2].values)' values.yaml rendered.yaml
-prints "every value arrives as it was" "{}"
+prints "every value arrives as it was" "[]"
 
 done_testing

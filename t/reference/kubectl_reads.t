@@ -34,6 +34,6 @@ is "the sample is written" "$status" 0
 ok "kubectl accepts it" eval 'kubectl patch --local -f in --type merge -p "{}" -o json >read.json'
 run -e 'local wanted = yaml.load "wanted.json"
   return ("%s %s"):format(#wanted > 300, json.dump(tree.diff(wanted, docs)))' read.json
-prints "and reads the same values" "true {}"
+prints "and reads the same values" "true []"
 
 done_testing
