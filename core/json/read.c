@@ -196,7 +196,8 @@ Node *json_read(Heap *heap, Source *source) {
     slot.gap = (uint32_t)gap;
     Node *value = read_top_level(&reader, &slot);
     gap = reader.cursor = skip_bytes(reader.text, reader.cursor, " \t\r\n");
-    slot.foot = slot.end = (uint32_t)gap;
+    slot.foot = slot.value_end;
+    slot.end = (uint32_t)gap;
     builder_add(&reader.builder, NULL, value, &slot);
   }
   source->json = true;

@@ -65,7 +65,7 @@ static void write_opening_of(Writer *writer, const Slot *document) {
   // Past a marker, nothing depends on the document before.
   size_t marker = has_marker(document) && start <= document->start ? document->start : start;
   copy_between(writer, source, start, marker);
-  start_line(writer, 0);
+  if (!writer->json || writer->resume != source->text.bytes + marker) start_line(writer, 0);
   write_text(writer, text_slice(source->text, marker, document->body));
   writer->resume = source->text.bytes + document->body;
 }

@@ -27,6 +27,10 @@ is "new documents replace and follow" "$(<edit/c.yaml)" $'name: new\n---\nname: 
 run -w -e 'docs[1] = nil' edit
 fails "a hole in docs" "table.remove"
 
+printf '  {"a": 1} {"b": 2}\n\n' >spaced.json
+run -w --dry-run -e '' spaced.json
+prints "blanks around JSON values are no change" ""
+
 put layers/base.yaml <<<'a: 1'
 put layers/prod.yaml <<<'b: 2'
 run -w -e 'docs[2] = merge.deep(docs[1], docs[2])' layers
