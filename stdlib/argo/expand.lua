@@ -48,7 +48,7 @@ end
 ---@param override Tree?
 ---@return argo.Model
 local function model_of(run, override)
-  local set, base = run.set, run.set.spec.template
+  local base = run.spec.template
   local fixed = host.located({
     apiVersion = "argoproj.io/v1alpha1",
     kind = "Application",
@@ -60,12 +60,12 @@ local function model_of(run, override)
   host.carry(bare, "apiVersion", fixed, "apiVersion")
   host.carry(bare, "kind", fixed, "kind")
   if not bare.metadata.namespace then
-    host.carry(bare.metadata, "namespace", set.metadata, "namespace")
+    host.carry(bare.metadata, "namespace", run.metadata, "namespace")
   end
   bare = types.decode("Application", bare)
 
   local prepared = host.as_rendered(bare)
-  if not prepared.metadata.finalizers and not set.spec.syncPolicy.preserveResourcesOnDeletion then
+  if not prepared.metadata.finalizers and not run.spec.syncPolicy.preserveResourcesOnDeletion then
     prepared.metadata.finalizers = fixed.finalizers
   end
   return { bare = bare, prepared = prepared, fixed = fixed }
@@ -103,7 +103,7 @@ end
 local function normalize(run, app, fixed)
   host.carry(app, "apiVersion", fixed, "apiVersion")
   host.carry(app, "kind", fixed, "kind")
-  host.carry(app.metadata, "namespace", run.set.metadata, "namespace")
+  host.carry(app.metadata, "namespace", run.metadata, "namespace")
   local spec = app.spec
   if spec.project == "" then
     host.carry(spec, "project", fixed, "project")
@@ -122,7 +122,7 @@ end
 local function application_for(run, model, params, options)
   local data = run:import(params)
   local app = next(params) == nil and tree.copy(model.bare) or run:render(model.prepared, data)
-  if run.set.spec.templatePatch then
+  if run.spec.templatePatch then
     app = report.with_note(
       "in the templatePatch",
       patch.apply,
@@ -196,19 +196,19 @@ local RULES =
 return function(appset, options)
   options = check.options("argo.expand", options, RULES)
   local run = Run.new("argo.expand", appset, options.clusters)
-  check_entries(run.set.spec.generators)
+  check_entries(run.spec.generators)
   local apps, makers = {}, {}
   local take = options.each or function(app)
     apps[#apps + 1] = app
   end
-  for _, entry in ipairs(run.set.spec.generators) do
+  for _, entry in ipairs(run.spec.generators) do
     for _, kind in ipairs(generators.kinds_in(entry)) do
       local model = model_of(run, entry[kind].template)
       run:for_each(generators.generate(run, kind, entry[kind], entry.selector), function(params)
         local app = application_for(run, model, params, options)
         claim_name(run, app, params, makers)
-        take(app)
-      end)
+        return app
+      end, take)
     end
   end
   return apps

@@ -133,7 +133,7 @@ return function(appset, options)
   local run = Run.new("argo.freeze", appset, options.clusters)
   local state = { run = run, keeps_input = may_read_input(run.set) }
   local frozen = tree.copy(appset)
-  for position, entry in ipairs(run.set.spec.generators) do
+  for position, entry in ipairs(run.spec.generators) do
     if needs_lua(entry) then
       freeze_entry(state, frozen.spec.generators[position], entry)
     end

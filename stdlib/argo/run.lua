@@ -10,6 +10,8 @@ local types = require "argo.types"
 
 ---@class argo.Run
 ---@field set Tree The ApplicationSet, decoded.
+---@field metadata Tree Its own.
+---@field spec Tree Its own.
 ---@field is_go boolean Its templates are Go's, not fasttemplate's.
 ---@field options host.TemplateOptions
 ---@field cluster_secrets Tree[]? In place of those of --cluster-secrets.
@@ -64,6 +66,8 @@ function Run.new(caller, appset, cluster_secrets)
   local missing_key = is_go and missing_key_of(set.spec.goTemplateOptions) or nil
   return setmetatable({
     set = set,
+    metadata = set.metadata,
+    spec = set.spec,
     is_go = is_go,
     options = { dialect = "argo", missingkey = missing_key, imported = true },
     cluster_secrets = cluster_secrets,
@@ -143,17 +147,20 @@ end
 
 ---Calls `body` for each parameter map. An error says which one it was.
 ---@param list Tree[]
----@param body fun(params: Tree)
-function Run:for_each(list, body)
+---@param body fun(params: Tree): any
+---@param take? fun(result: any) Gets each result. Its errors may be about others, and stay as they are.
+function Run:for_each(list, body, take)
   local current
-  report.with_note(function()
+  local function note()
     return "for the element " .. self:describe(current)
-  end, function()
-    for _, params in ipairs(list) do
-      current = params
-      body(params)
+  end
+  for _, params in ipairs(list) do
+    current = params
+    local result = report.with_note(note, body, params)
+    if take then
+      take(result)
     end
-  end)
+  end
 end
 
 return Run

@@ -107,6 +107,22 @@ test("mutate edits or replaces each Application, before names are compared", fun
   end, "mutate must return an Application or nothing, not a string")
 end)
 
+test("each takes the Applications, and its errors blame no element", function()
+  local set, taken = sets.with(sets.list({ name = "a" }, { name = "b" })), {}
+  local apps = argo.expand(set, {
+    each = function(app)
+      table.insert(taken, app)
+    end,
+  })
+  test.equal({ #apps, sets.names(taken) }, { 0, "a b" })
+  local _, problem = pcall(argo.expand, set, {
+    each = function()
+      error("own", 0)
+    end,
+  })
+  test.equal(problem, "own")
+end)
+
 test("a template error names the line, the key and both halves of the element", function()
   local set = sets.parse [[
   goTemplateOptions: [missingkey=error]

@@ -29,9 +29,9 @@ end
 ---@return host.TemplateOutput? output
 local function render(run, data)
   if run.is_go then
-    return template.render_field(run.set.spec, "templatePatch", data, run.options)
+    return template.render_field(run.spec, "templatePatch", data, run.options)
   end
-  run:render_entry(run.scratch, run.set.spec, "templatePatch", data)
+  run:render_entry(run.scratch, run.spec, "templatePatch", data)
   return run.scratch.templatePatch
 end
 
@@ -40,7 +40,7 @@ end
 ---@param output host.TemplateOutput?
 ---@return Tree? changes
 local function parse(run, text, output)
-  local where = { run.set.spec, "templatePatch" }
+  local where = { run.spec, "templatePatch" }
   local documents
   if text:find "^%s*{" then
     local note = "Argo CD reads a patch that starts with { as JSON"
@@ -77,11 +77,12 @@ function patch.apply(run, app, data, is_keyed)
   end
 
   app = types.decode("Application", app, true)
-  if app.spec.project ~= kept.project then
-    if app.spec.project ~= "" then
+  local spec = app.spec
+  if spec.project ~= kept.project then
+    if spec.project ~= "" then
       report.warn({ app, "spec.project" }, "Argo CD lets no templatePatch change the project")
     end
-    host.carry(app.spec, "project", kept, "project")
+    host.carry(spec, "project", kept, "project")
   end
   return app
 end

@@ -65,13 +65,13 @@ end
 ---Finds the maps with `$patch: replace`, and takes out those that have nothing to replace.
 ---@param app Tree
 ---@param changes Tree Edited in place.
----@param verbatim table<string, Tree> Gains the others, by path.
+---@param verbatim { path: string, patch: Tree }[] Gains the others.
 local function find_replacements(app, changes, verbatim)
   for _, path in ipairs(tree.find_maps(changes, "$patch", "replace")) do
     local replacement = path ~= "" and not path:find "%[%d" and tree.get(changes, path)
     if replacement and tree.kind(tree.get(app, path)) == "map" then
-      verbatim[path] = tree.copy(replacement)
-      verbatim[path]["$patch"] = nil
+      verbatim[#verbatim + 1] = { path = path, patch = tree.copy(replacement) }
+      verbatim[#verbatim].patch["$patch"] = nil
     elseif replacement then
       report.warn(
         replacement,
@@ -98,11 +98,11 @@ return function(run, app, changes, has_directives)
       refuse_nested_values(overlap)
     elseif overlap.path ~= "metadata.finalizers" then
       warn_of_losses(run, overlap)
-      verbatim[overlap.path] = overlap.patch
+      verbatim[#verbatim + 1] = overlap
     end
   end
   merge.strategic(app, changes, lists.SCHEMA)
-  for path, value in pairs(verbatim) do
-    tree.set(app, path, value)
+  for _, replacement in ipairs(verbatim) do
+    tree.set(app, replacement.path, replacement.patch)
   end
 end
