@@ -168,6 +168,20 @@ static int host_check(lua_State *L) {
   return 2;
 }
 
+static void push_if_string(lua_State *L, const Node *node) {
+  push_node(L, is_string(node) && node->string.length ? node : NULL);
+}
+
+static int host_identity(lua_State *L) {
+  const Node *doc = to_tree(L, 1);
+  const Node *metadata = map_field(doc, "metadata");
+  push_if_string(L, map_field(doc, "apiVersion"));
+  push_if_string(L, map_field(doc, "kind"));
+  push_if_string(L, map_field(metadata, "name"));
+  push_if_string(L, map_field(metadata, "namespace"));
+  return 4;
+}
+
 static int host_origin(lua_State *L) {
   Heap *heap = enter(L);
   Path path = path_parse(heap, check_text(L, 2));
@@ -199,6 +213,7 @@ const luaL_Reg HOST_SCHEMA[] = {
     {"check", host_check},
     {"checker", host_checker},
     {"format_problem", host_format_problem},
+    {"identity", host_identity},
     {"origin", host_origin},
     {"quantity", host_quantity},
     {"find", host_find},

@@ -115,13 +115,31 @@ static Node *decode(const Walk *walk, Shape *shape, Node *value) {
   return decoded;
 }
 
+static bool reaches(const Node *value, Text path) {
+  if (!path.length || is_absent(value)) return !is_absent(value);
+  for (size_t i = 0; is_list(value) && i < value->count; i++) {
+    if (reaches(tree_value(value, i), path)) return true;
+  }
+  const char *dot = memchr(path.bytes, '.', path.length);
+  size_t end = dot ? (size_t)(dot - path.bytes) : path.length;
+  return reaches(map_get(value, text_slice(path, 0, end)), text_from(path, end + (dot != NULL)));
+}
+
+static bool is_worth_a_visit(const Shape *refinement, const Node *value) {
+  for (size_t i = 0; refinement->when && i < refinement->when->count; i++) {
+    const Node *path = tree_value(refinement->when, i);
+    if (is_string(path) && reaches(value, path->string)) return true;
+  }
+  return !refinement->when;
+}
+
 static void refine(Walk *walk, Shape *shape, Place place, bool is_sound, bool has_blanks) {
   Visit visit = {0};
   for (size_t i = 0; i < shape->refinements.count; i++) {
     Shape *refinement = walk_shape(walk, shape, &shape->refinements.items[i]);
     if (!refinement->visit) {
       walk_apply(walk, refinement, place);
-    } else if (is_sound && !walk->probing) {
+    } else if (is_sound && !walk->probing && is_worth_a_visit(refinement, place.value)) {
       if (!visit.value) {
         visit.value = has_blanks ? decode(walk, shape, (Node *)place.value) : place.value;
         visit.path = place.trail ? trail_text(walk->heap, place.trail) : TEXT("");

@@ -139,6 +139,7 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("x-kubernetes-list-type", STRING, AS_NODE, list_type),
     KEYWORD("x-rule", STRING, AS_NODE, rule),
     KEYWORD("x-visit", NUMBER | STRING, AS_NODE, visit),
+    KEYWORD("x-when", LIST, AS_NODE, when),
 };
 
 static void read_keyword(Heap *heap, Checker *checker, Shape *shape, const Entry *entry) {

@@ -53,6 +53,14 @@ function schema.checker(value_schema, options) end
 ---@return any[] visits The label, value and path of each in turn.
 function schema.check(value, value_schema, options) end
 
+---Each is nil unless it is a string that is not empty.
+---@param doc any
+---@return string? api_version
+---@return string? kind
+---@return string? name
+---@return string? namespace
+function schema.identity(doc) end
+
 ---Where the path leads nowhere, it is that of the last node on the way.
 ---@param root Tree
 ---@param path string

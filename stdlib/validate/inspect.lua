@@ -4,7 +4,6 @@ local findings = require "validate.findings"
 local kinds = require "k8s.kinds"
 local paths = require "validate.paths"
 local plans = require "validate.plans"
-local resource = require "k8s.resource"
 local rule_set = require "validate.rule_set"
 local schemas = require "host.schema"
 local tree = require "host.tree"
@@ -75,14 +74,8 @@ end
 
 ---@param inspection validate.Inspection
 ---@param doc Tree
----@param plan validate.Plan
-local function check_repeat(inspection, doc, plan)
-  local name = resource.name(doc)
-  if not name then
-    return
-  end
-  local namespace = plan.is_namespaced and resource.namespace(doc) or ""
-  local identity = plan.name .. "/" .. namespace .. "/" .. name
+---@param identity string
+local function check_repeat(inspection, doc, identity)
   local first = inspection.seen[identity]
   inspection.seen[identity] = first or doc
   if first then
@@ -126,36 +119,38 @@ local function check_resource(inspection, doc, plan)
   elseif not findings.is_skipped("no-schema", doc) then
     table.insert(inspection.found, { severity = "note", rule = "no-schema", message = plan.name })
   end
-  check_repeat(inspection, doc, plan)
 end
 
 ---@param doc Tree
----@return Tree? items
-local function items_of(doc)
-  local items = doc.items
-  return items and tree.kind(items) == "list" and tostring(doc.kind):find "List$" and items or nil
+---@param kind string?
+---@return Tree? items Nil unless it is a List.
+local function items_of(doc, kind)
+  local items = kind and kind:sub(-4) == "List" and doc.items
+  return items and tree.kind(items) == "list" and items or nil
 end
 
 ---@param inspection validate.Inspection
 ---@param doc any
 local function check_document(inspection, doc)
-  if tree.kind(doc) ~= "map" then
-    return
-  end
-  local api_version, kind, metadata = doc.apiVersion, doc.kind, doc.metadata
+  local api_version, kind, name, namespace = schemas.identity(doc)
   local is_manifest = inspection.options.manifests or inspection.options.application
-  local items = items_of(doc)
+  local items = items_of(doc, kind)
   if items then
     for _, item in ipairs(items) do
       check_document(inspection, item)
     end
-  elseif type(api_version) == "string" and type(kind) == "string" then
+  elseif api_version and kind then
     -- A reference to a resource has these two as well, but a name in place of metadata.
-    if metadata or is_manifest or doc.name == nil then
-      check_resource(inspection, doc, inspection.plan_for(doc, api_version, kind))
+    if name or is_manifest or doc.metadata or doc.name == nil then
+      local plan = inspection.plan_for(doc, api_version, kind)
+      check_resource(inspection, doc, plan)
+      if name then
+        local scope = plan.is_namespaced and namespace or ""
+        check_repeat(inspection, doc, plan.name .. "/" .. scope .. "/" .. name)
+      end
     end
-  elseif is_manifest and metadata and (api_version or kind) then
-    local field = type(kind) == "string" and "apiVersion" or "kind"
+  elseif is_manifest and (api_version or kind) and doc.metadata then
+    local field = kind and "apiVersion" or "kind"
     record(inspection, doc, fault_at(doc, "required", field, "is required, and must be a string"))
   end
 end
@@ -165,11 +160,11 @@ end
 ---@return table<string, Tree> crds
 local function gather_crds(docs, crds)
   for _, doc in ipairs(docs) do
-    local kind = tree.kind(doc) == "map" and doc.kind
+    local kind = type(doc) == "table" and doc.kind
     if kind == "CustomResourceDefinition" then
       crds[kinds.defined_by(doc) or ""] = doc
     elseif kind == "List" then
-      gather_crds(items_of(doc) or {}, crds)
+      gather_crds(items_of(doc, kind) or {}, crds)
     end
   end
   return crds

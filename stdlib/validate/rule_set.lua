@@ -69,8 +69,17 @@ end
 ---@param type_name string
 ---@param run validate.Check
 function RuleSet:check(rule, type_name, run)
+  self:check_if(rule, type_name, nil, run)
+end
+
+---The same, but spares the call where it could find nothing.
+---@param rule string
+---@param type_name string
+---@param paths string[]? Such as "containers.ports.hostPort". One of them must be set.
+---@param run validate.Check
+function RuleSet:check_if(rule, type_name, paths, run)
   table.insert(rule_set.checks, { rule = rule, run = run })
-  self:schema(rule, type_name, { ["x-visit"] = #rule_set.checks })
+  self:schema(rule, type_name, { ["x-visit"] = #rule_set.checks, ["x-when"] = paths })
 end
 
 return rule_set

@@ -64,6 +64,14 @@ function terms.each(list)
   return ipairs(list or NOTHING)
 end
 
+---The same for a map, which must not change meanwhile.
+---@param map Tree?
+---@return fun(map: Tree, key: string?): string, any
+---@return Tree
+function terms.entries(map)
+  return next, map or NOTHING
+end
+
 ---@param list Tree?
 ---@return boolean
 function terms.is_empty(list)
@@ -162,8 +170,8 @@ end
 ---@return number
 function terms.thousandths(quantity)
   local exact = (schemas.quantity(quantity) or 0) * 1000
-  -- Twelve digits drop the error of binary fractions, which would round 0.07 up to 71.
-  return exact < 1e11 and math.ceil(tonumber(("%.12g"):format(exact)) or exact) or exact
+  -- The factor drops the error of binary fractions, which would round 0.07 up to 71.
+  return exact % 1 == 0 and exact or math.ceil(exact * (1 - 1e-15))
 end
 
 ---The number of a count or a percentage; nil for other text.

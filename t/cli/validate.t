@@ -192,8 +192,8 @@ spec:
     - { repoURL: c }
 END
 run check app.yaml
-finds "Argo CD's own conditions" "has both server and name" "targetRevision: is required for a chart" \
-  "no source has the ref 'value'; did you mean 'values'?" "app.yaml:10: " "needs a path, a chart or a ref"
+finds "Argo CD's own conditions" "has both server and name" "targetRevision: is required" \
+  "no source has the ref 'value'; did you mean 'values'?" "app.yaml:10: " "needs one of path, chart, ref"
 ok "empty settings choose no tool" lacks "$err" "one tool"
 
 rule_names() {

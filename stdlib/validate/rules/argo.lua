@@ -23,17 +23,7 @@ end
 
 ---@param source Tree
 ---@param fault validate.Fault
----@param is_one_of_many boolean
-local function check_source(source, fault, is_one_of_many)
-  if source.chart then
-    terms.demand(source, fault, "for a chart", "targetRevision")
-  elseif not source.path and not (is_one_of_many and source.ref) then
-    fault(
-      source,
-      nil,
-      is_one_of_many and "needs a path, a chart or a ref" or "needs a path or a chart"
-    )
-  end
+local function check_tools(source, fault)
   local tool
   for _, other in ipairs(TOOLS) do
     if source[other] then
@@ -86,22 +76,47 @@ local function check_value_files(source, by_ref, fault)
   end
 end
 
-rules:check("argo-sources", APPLICATION, function(application, fault)
-  local spec = application.spec
-  if not spec or spec.sourceHydrator then
-    return
+---@param ... string
+---@return table
+local function source_with_one_of(...)
+  return { ["x-at-least-one"] = { ... }, dependentRequired = { chart = { "targetRevision" } } }
+end
+
+-- A hydrator wins over `sources`, and those over `source`.
+rules:schema("argo-sources", APPLICATION, {
+  ["x-built-in"] = true,
+  properties = {
+    spec = {
+      ["x-at-least-one"] = { "source", "sources", "sourceHydrator" },
+      ["if"] = { ["x-at-least-one"] = { "sources", "sourceHydrator" } },
+      ["then"] = {
+        properties = { sources = { items = source_with_one_of("path", "chart", "ref") } },
+      },
+      ["else"] = { properties = { source = source_with_one_of("path", "chart") } },
+    },
+  },
+})
+
+local REFERENCES = { "spec.sources.ref", "spec.sources.helm.valueFiles" }
+
+rules:check_if("argo-sources", APPLICATION, REFERENCES, function(application, fault)
+  local sources = application.spec.sources
+  local by_ref = index_refs(sources, fault)
+  for _, source in ipairs(sources) do
+    check_value_files(source, by_ref, fault)
   end
-  local sources = spec.sources
-  if sources and #sources > 0 then
-    local by_ref = index_refs(sources, fault)
-    for _, source in ipairs(sources) do
-      check_source(source, fault, true)
-      check_value_files(source, by_ref, fault)
-    end
-  elseif spec.source then
-    check_source(spec.source, fault, false)
-  else
-    fault(spec, "source", "is required, unless there are sources")
+end)
+
+-- stylua: ignore
+local OTHER_TOOLS = {
+  "spec.source.kustomize", "spec.source.directory", "spec.source.plugin",
+  "spec.sources.kustomize", "spec.sources.directory", "spec.sources.plugin",
+}
+
+rules:check_if("argo-sources", APPLICATION, OTHER_TOOLS, function(application, fault)
+  local spec = application.spec
+  for _, source in ipairs(terms.is_empty(spec.sources) and { spec.source } or spec.sources) do
+    check_tools(source, fault)
   end
 end)
 

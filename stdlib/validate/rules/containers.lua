@@ -6,19 +6,11 @@ local terms = require "validate.terms"
 local PROBES = { "livenessProbe", "readinessProbe", "startupProbe" }
 
 rules:needs("containers", "core.v1.Container", "image")
+rules:fields("containers", "core.v1.PodSpec", {
+  containers = terms.unique_by "name",
+  initContainers = terms.unique_by "name",
+})
 rules:fields("names", "core.v1.Container", { name = terms.DNS_LABEL })
-
-rules:check("containers", "core.v1.PodSpec", function(pod, fault)
-  local seen = {}
-  for _, container in ipairs(terms.containers(pod)) do
-    local name = container.name
-    if seen[name] then
-      fault(container, "name", "another container is named '%s'", name)
-    elseif name then
-      seen[name] = true
-    end
-  end
-end)
 
 rules:check("containers", "core.v1.Pod", function(pod, fault)
   for _, container in ipairs(pod.spec and terms.containers(pod.spec) or {}) do
@@ -28,8 +20,15 @@ rules:check("containers", "core.v1.Pod", function(pod, fault)
   end
 end)
 
-rules:check("containers", "core.v1.PodSpec", function(pod, fault)
+rules:check_if("containers", "core.v1.PodSpec", { "initContainers" }, function(pod, fault)
+  local is_ordinary = {}
+  for _, container in terms.each(pod.containers) do
+    is_ordinary[container.name or ""] = true
+  end
   for _, container in terms.each(pod.initContainers) do
+    if is_ordinary[container.name] then
+      fault(container, "name", "a container is also named '%s'", container.name)
+    end
     if container.restartPolicy ~= "Always" then
       local reason = "in an init container, unless its restartPolicy is Always"
       terms.forbid(container, fault, reason, "lifecycle", table.unpack(PROBES))
@@ -52,7 +51,7 @@ rules:fields("ports", "core.v1.ContainerPort", {
   name = { format = "port-name" },
 })
 
-rules:check("ports", "core.v1.PodSpec", function(pod, fault)
+rules:check_if("ports", "core.v1.PodSpec", { "containers.ports.hostPort" }, function(pod, fault)
   local taken = {}
   for _, container in terms.each(pod.containers) do
     for _, port in terms.each(container.ports) do
@@ -113,7 +112,7 @@ rules:fields("env", "core.v1.ResourceFieldSelector", {
   ),
 })
 
-rules:check("env", "core.v1.ResourceFieldSelector", function(selector, fault)
+rules:check_if("env", "core.v1.ResourceFieldSelector", { "divisor" }, function(selector, fault)
   local divisor = terms.thousandths(selector.divisor or 0)
   local is_cpu = (selector.resource or ""):find "%.cpu$"
   if is_cpu and divisor ~= 0 and divisor ~= 1 and divisor ~= 1000 then
@@ -163,7 +162,7 @@ rules:fields("probes", "core.v1.Container", {
   startupProbe = SUCCEEDS_ONCE,
 })
 
-rules:check("probes", "core.v1.PodSpec", function(pod, fault)
+rules:check_if("probes", "core.v1.PodSpec", { "containers.lifecycle" }, function(pod, fault)
   local grace = pod.terminationGracePeriodSeconds or 30
   for _, container in terms.each(pod.containers) do
     for _, hook in pairs(container.lifecycle or {}) do

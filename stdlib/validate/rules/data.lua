@@ -10,7 +10,7 @@ local LARGEST = 1024 * 1024
 rules:fields("data-keys", "core.v1.ConfigMap", { binaryData = KEYS, data = KEYS })
 rules:fields("data-keys", "core.v1.Secret", { data = KEYS, stringData = KEYS })
 
-rules:check("data-keys", "core.v1.ConfigMap", function(map, fault)
+rules:check_if("data-keys", "core.v1.ConfigMap", { "binaryData" }, function(map, fault)
   for key in pairs(map.data and map.binaryData or {}) do
     if map.data[key] then
       fault(map.binaryData, key, "is also in data")
@@ -24,10 +24,10 @@ end)
 local function size_check(text_field, base64_field)
   return function(doc, fault)
     local texts, size = doc[text_field] or {}, 0
-    for _, text in pairs(texts) do
+    for _, text in terms.entries(texts) do
       size = size + #text
     end
-    for key, encoded in pairs(doc[base64_field] or {}) do
+    for key, encoded in terms.entries(doc[base64_field]) do
       if type(encoded) == "string" and not texts[key] then
         local _, fillers = encoded:gsub("[=\r\n]", "")
         size = size + math.floor((#encoded - fillers) * 3 / 4)
@@ -69,7 +69,7 @@ local function check_registry_login(secret, fault, key)
   end
 end
 
-rules:check("secret-type", "core.v1.Secret", function(secret, fault)
+rules:check_if("secret-type", "core.v1.Secret", { "type" }, function(secret, fault)
   local data, texts = secret.data or {}, secret.stringData or {}
   for _, keys in terms.each(NEEDED_KEYS[secret.type]) do
     local first, last = keys[1], keys[#keys]

@@ -43,7 +43,7 @@ rules:fields(
   { values = { uniqueItems = true } }
 )
 
-rules:check("jobs", "batch.v1.JobSpec", function(job, fault)
+rules:check_if("jobs", "batch.v1.JobSpec", { "podFailurePolicy" }, function(job, fault)
   local pod = job.podFailurePolicy and job.template and job.template.spec
   local names = {}
   for _, container in ipairs(pod and terms.containers(pod) or {}) do

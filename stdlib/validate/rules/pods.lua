@@ -50,20 +50,25 @@ rules:fields("pods", "core.v1.PodDNSConfig", {
   searches = { maxItems = 32 },
 })
 
-rules:check("pods", "core.v1.PodSpec", function(pod, fault)
-  if not pod.serviceAccountName then
-    terms.check_format(pod, fault, "serviceAccount", "subdomain")
+rules:check_if(
+  "pods",
+  "core.v1.PodSpec",
+  { "serviceAccount", "dnsPolicy", "hostPID", "hostUsers" },
+  function(pod, fault)
+    if not pod.serviceAccountName then
+      terms.check_format(pod, fault, "serviceAccount", "subdomain")
+    end
+    if pod.dnsPolicy == "None" and terms.is_empty(pod.dnsConfig and pod.dnsConfig.nameservers) then
+      fault(pod, "dnsConfig", "needs nameservers, since dnsPolicy is None")
+    end
+    if pod.shareProcessNamespace and pod.hostPID then
+      fault(pod, "shareProcessNamespace", "is not allowed with hostPID")
+    end
+    if pod.hostUsers == false and (pod.hostNetwork or pod.hostPID or pod.hostIPC) then
+      fault(pod, "hostUsers", "cannot be false with hostNetwork, hostPID or hostIPC")
+    end
   end
-  if pod.dnsPolicy == "None" and terms.is_empty(pod.dnsConfig and pod.dnsConfig.nameservers) then
-    fault(pod, "dnsConfig", "needs nameservers, since dnsPolicy is None")
-  end
-  if pod.shareProcessNamespace and pod.hostPID then
-    fault(pod, "shareProcessNamespace", "is not allowed with hostPID")
-  end
-  if pod.hostUsers == false and (pod.hostNetwork or pod.hostPID or pod.hostIPC) then
-    fault(pod, "hostUsers", "cannot be false with hostNetwork, hostPID or hostIPC")
-  end
-end)
+)
 
 rules:fields("security", "core.v1.PodSecurityContext", {
   fsGroup = ID,
@@ -83,15 +88,20 @@ rules:fields("security", "core.v1.Sysctl", {
 
 rules:fields("security", "core.v1.SecurityContext", { runAsGroup = ID, runAsUser = ID })
 
-rules:check("security", "core.v1.SecurityContext", function(context, fault)
-  if context.allowPrivilegeEscalation ~= false then
-    return
-  elseif context.privileged then
-    fault(context, "allowPrivilegeEscalation", "cannot be false in a privileged container")
-  elseif terms.holds(context.capabilities and context.capabilities.add, "CAP_SYS_ADMIN") then
-    fault(context, "allowPrivilegeEscalation", "cannot be false with CAP_SYS_ADMIN")
+rules:check_if(
+  "security",
+  "core.v1.SecurityContext",
+  { "privileged", "capabilities.add" },
+  function(context, fault)
+    if context.allowPrivilegeEscalation ~= false then
+      return
+    elseif context.privileged then
+      fault(context, "allowPrivilegeEscalation", "cannot be false in a privileged container")
+    elseif terms.holds(context.capabilities and context.capabilities.add, "CAP_SYS_ADMIN") then
+      fault(context, "allowPrivilegeEscalation", "cannot be false with CAP_SYS_ADMIN")
+    end
   end
-end)
+)
 
 ---@type validate.Check
 local function check_profile(profile, fault)

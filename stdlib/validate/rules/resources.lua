@@ -36,12 +36,12 @@ end
 ---@param amounts Tree?
 ---@param fault validate.Fault
 local function check_amounts(amounts, fault)
-  for name, quantity in pairs(amounts or {}) do
+  for name, quantity in terms.entries(amounts) do
     local amount = terms.thousandths(quantity)
     ---@cast amounts Tree
     if amount < 0 then
       fault(amounts, name, "may not be negative")
-    elseif is_extended(name) and amount % 1000 > 0 then
+    elseif amount % 1000 > 0 and is_extended(name) then
       fault(amounts, name, "expected a whole number, found %s", quantity)
     end
   end
@@ -52,33 +52,43 @@ rules:fields("resources", "core.v1.ResourceRequirements", {
   requests = { propertyNames = CONTAINER_RESOURCE },
 })
 
-rules:check("resources", "core.v1.ResourceRequirements", function(resources, fault)
-  local requests, limits = resources.requests, resources.limits
-  check_amounts(requests, fault)
-  check_amounts(limits, fault)
-  for name, request in pairs(requests or {}) do
-    local limit = limits and limits[name]
-    local excess = limit and terms.thousandths(request) - terms.thousandths(limit)
-    if excess ~= 0 and (is_extended(name) or name:find "^hugepages%-") then
-      fault(requests, name, "needs an equal limit, since it cannot be overcommitted")
-    elseif excess and excess > 0 then
-      fault(requests, name, "the request, %s, is more than the limit, %s", request, limit)
+rules:check_if(
+  "resources",
+  "core.v1.ResourceRequirements",
+  { "requests", "limits" },
+  function(resources, fault)
+    local requests, limits = resources.requests, resources.limits
+    check_amounts(requests, fault)
+    check_amounts(limits, fault)
+    for name, request in terms.entries(requests) do
+      local limit = limits and limits[name]
+      local excess = limit and terms.thousandths(request) - terms.thousandths(limit)
+      if excess ~= 0 and (is_extended(name) or name:find "^hugepages%-") then
+        fault(requests, name, "needs an equal limit, since it cannot be overcommitted")
+      elseif excess and excess > 0 then
+        fault(requests, name, "the request, %s, is more than the limit, %s", request, limit)
+      end
     end
   end
-end)
+)
 
-rules:check("resources", "core.v1.PodSpec", function(pod, fault)
-  local uses = tree.select(pod, "containers[*].resources.claims[*]")
-  local declared = {}
-  for _, claim in terms.each(uses[1] and pod.resourceClaims) do
-    declared[claim.name or ""] = true
-  end
-  for _, use in ipairs(uses) do
-    if use.name and not declared[use.name] then
-      fault(use, "name", "the pod's resourceClaims have no '%s'", use.name)
+rules:check_if(
+  "resources",
+  "core.v1.PodSpec",
+  { "containers.resources.claims" },
+  function(pod, fault)
+    local uses = tree.select(pod, "containers[*].resources.claims[*]")
+    local declared = {}
+    for _, claim in terms.each(uses[1] and pod.resourceClaims) do
+      declared[claim.name or ""] = true
+    end
+    for _, use in ipairs(uses) do
+      if use.name and not declared[use.name] then
+        fault(use, "name", "the pod's resourceClaims have no '%s'", use.name)
+      end
     end
   end
-end)
+)
 
 rules:fields(
   "resources",

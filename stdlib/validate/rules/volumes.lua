@@ -58,7 +58,7 @@ rules:check("volumes", "core.v1.ProjectedVolumeSource", function(projected, faul
   end
 end)
 
-rules:check("volumes", "core.v1.EmptyDirVolumeSource", function(source, fault)
+rules:check_if("volumes", "core.v1.EmptyDirVolumeSource", { "sizeLimit" }, function(source, fault)
   if terms.thousandths(source.sizeLimit or 0) < 0 then
     fault(source, "sizeLimit", "may not be negative")
   end
@@ -83,11 +83,13 @@ rules:schema("mounts", "core.v1.VolumeMount", {
 ---@return table<string, true>
 local function volume_names(pod, doc)
   local names = {}
-  for _, name in ipairs(tree.select(pod, "volumes[*].name")) do
-    names[name] = true
+  for _, volume in terms.each(pod.volumes) do
+    names[volume.name or ""] = true
   end
-  for _, name in ipairs(tree.select(doc, "spec.volumeClaimTemplates[*].metadata.name")) do
-    names[tostring(name)] = true
+  if doc.kind == "StatefulSet" then
+    for _, name in ipairs(tree.select(doc, "spec.volumeClaimTemplates[*].metadata.name")) do
+      names[tostring(name)] = true
+    end
   end
   return names
 end
@@ -95,10 +97,18 @@ end
 ---Past this, looking for near misses would cost more than it is worth.
 local MOST_VOLUMES_OFFERED = 100
 
-rules:check("mounts", "core.v1.PodSpec", function(pod, fault, doc)
+local USE_FIELDS = { "volumeMounts", "volumeDevices" }
+
+-- stylua: ignore
+local USES = {
+  "containers.volumeMounts", "containers.volumeDevices",
+  "initContainers.volumeMounts", "initContainers.volumeDevices",
+}
+
+rules:check_if("mounts", "core.v1.PodSpec", USES, function(pod, fault, doc)
   local names, offered = volume_names(pod, doc), nil
   for _, container in ipairs(terms.containers(pod)) do
-    for _, field in ipairs { "volumeMounts", "volumeDevices" } do
+    for _, field in ipairs(USE_FIELDS) do
       for _, use in terms.each(container[field]) do
         local name = use.name
         if name and not names[name] then
@@ -110,17 +120,23 @@ rules:check("mounts", "core.v1.PodSpec", function(pod, fault, doc)
   end
 end)
 
-rules:check("mounts", "core.v1.Container", function(container, fault)
-  for _, mount in terms.each(container.volumeMounts) do
-    if
-      mount.mountPropagation == "Bidirectional" and not (container.securityContext or {}).privileged
-    then
-      fault(mount, "mountPropagation", "can be Bidirectional only in a privileged container")
-    end
-    if (mount.recursiveReadOnly or "Disabled") ~= "Disabled" and not mount.readOnly then
-      fault(mount, "recursiveReadOnly", "needs readOnly to be true")
+rules:check_if(
+  "mounts",
+  "core.v1.Container",
+  { "volumeMounts.mountPropagation", "volumeMounts.recursiveReadOnly" },
+  function(container, fault)
+    for _, mount in terms.each(container.volumeMounts) do
+      if
+        mount.mountPropagation == "Bidirectional"
+        and not (container.securityContext or {}).privileged
+      then
+        fault(mount, "mountPropagation", "can be Bidirectional only in a privileged container")
+      end
+      if (mount.recursiveReadOnly or "Disabled") ~= "Disabled" and not mount.readOnly then
+        fault(mount, "recursiveReadOnly", "needs readOnly to be true")
+      end
     end
   end
-end)
+)
 
 return rules

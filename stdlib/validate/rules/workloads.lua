@@ -33,7 +33,7 @@ local function check_selected(spec, fault, wanted, requirements)
   local function miss(format, ...)
     fault(metadata or spec.template, metadata and "labels" or "metadata", format, ...)
   end
-  for key, value in pairs(wanted or {}) do
+  for key, value in terms.entries(wanted) do
     if labels[key] ~= value then
       local found = labels[key] and ("have '%s'"):format(labels[key]) or "lack it"
       miss("the selector wants %s to be '%s', but the pod's labels %s", key, value, found)
@@ -57,6 +57,8 @@ local function check_selector(spec, fault)
   check_selected(spec, fault, selector.matchLabels, selector.matchExpressions)
 end
 
+local ENDINGS = { "template.spec.restartPolicy", "template.spec.activeDeadlineSeconds" }
+
 ---@type validate.Check
 local function check_restarts(spec, fault)
   local pod = spec.template and spec.template.spec
@@ -72,7 +74,7 @@ for _, kind in ipairs { "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet" }
   local spec = ("apps.v1.%sSpec"):format(kind)
   rules:needs("workloads", "apps.v1." .. kind, "spec")
   rules:check("selectors", spec, check_selector)
-  rules:check("workloads", spec, check_restarts)
+  rules:check_if("workloads", spec, ENDINGS, check_restarts)
   rules:fields("workloads", spec, kind ~= "StatefulSet" and COUNTS or {
     minReadySeconds = terms.NON_NEGATIVE,
     ordinals = { properties = { start = terms.NON_NEGATIVE } },
@@ -85,7 +87,7 @@ rules:needs("workloads", "apps.v1.ReplicaSetSpec", "template")
 rules:needs("workloads", "core.v1.ReplicationController", "spec")
 rules:needs("workloads", "core.v1.ReplicationControllerSpec", "template")
 rules:fields("workloads", "core.v1.ReplicationControllerSpec", COUNTS)
-rules:check("workloads", "core.v1.ReplicationControllerSpec", check_restarts)
+rules:check_if("workloads", "core.v1.ReplicationControllerSpec", ENDINGS, check_restarts)
 
 rules:check("selectors", "core.v1.ReplicationControllerSpec", function(spec, fault)
   if spec.template then
@@ -93,12 +95,22 @@ rules:check("selectors", "core.v1.ReplicationControllerSpec", function(spec, fau
   end
 end)
 
-rules:check("workloads", "apps.v1.DeploymentSpec", function(spec, fault)
-  local deadline = spec.progressDeadlineSeconds or 600
-  if deadline <= (spec.minReadySeconds or 0) then
-    fault(spec, "progressDeadlineSeconds", "is %s, but must be more than minReadySeconds", deadline)
+rules:check_if(
+  "workloads",
+  "apps.v1.DeploymentSpec",
+  { "progressDeadlineSeconds", "minReadySeconds" },
+  function(spec, fault)
+    local deadline = spec.progressDeadlineSeconds or 600
+    if deadline <= (spec.minReadySeconds or 0) then
+      fault(
+        spec,
+        "progressDeadlineSeconds",
+        "is %s, but must be more than minReadySeconds",
+        deadline
+      )
+    end
   end
-end)
+)
 
 -- Updates
 
