@@ -26,7 +26,7 @@ static Text line_around(Text table, size_t at) {
   return text_slice(table, at, end == TEXT_NOT_FOUND ? table.length : end);
 }
 
-/* The line of that name. Bisects the lines, which are sorted by name. Comments sort first. */
+/* Bisects the lines, which are sorted by name. Comments sort first. */
 static Text find_definition(Text table, Text name) {
   while (table.length) {
     Text line = line_around(table, table.length / 2);
@@ -34,7 +34,7 @@ static Text find_definition(Text table, Text name) {
     int order = line.bytes[0] == '#' || colon == TEXT_NOT_FOUND
                     ? 1
                     : text_compare(name, text_slice(line, 0, colon));
-    if (order == 0) return line;
+    if (order == 0) return text_from(line, colon + 2);
     size_t start = (size_t)(line.bytes - table.bytes);
     size_t next = start + line.length + (start + line.length < table.length);
     table = order < 0 ? text_slice(table, 0, start) : text_from(table, next);
@@ -47,8 +47,7 @@ Node *catalog_find(Heap *heap, Catalog *catalog, Text name) {
   if (definition) return definition;
   Text text = find_definition(catalog->table, name);
   if (text.length == 0) return NULL;
-  const Node *stream = yaml_read(heap, source_new(heap, name, text), (YamlOptions){0});
-  definition = map_get(tree_value(stream, 0), name);
+  definition = tree_value(yaml_read(heap, source_new(heap, name, text), (YamlOptions){0}), 0);
   map_set(heap, catalog->parsed, name, definition);
   return definition;
 }
