@@ -136,6 +136,7 @@ end
 ---@param path string
 ---@param content string? Nil removes the file.
 function files.write(path, content)
+  require("runtime.workers").hand_back()
   local real = host.resolve(path, "write")
   if files.kind(path) == "folder" then
     report.fail(nil, "cannot write %s: it is a folder", path)

@@ -133,6 +133,14 @@ for jobs in 2 7; do
   is "$jobs jobs give the same output and messages" "$status $out $err" "$whole"
 done
 
+put writer/gitops.lua <<<'fs.write("../notes/made", "text")'
+{
+  application a "$(at leaf)"
+  application b "$(at writer)"
+} >writer.yaml
+render writer.yaml --jobs 2 --allow-write notes
+is "a worker's writes are not lost" "$status $(<notes/made)" "0 text"
+
 put secret/gitops.lua <<<'error("got " .. secret.file "token")'
 put secret/token <<<hunter2hunter2
 { application a "$(at leaf)"; application b "$(at secret)"; } >secret.yaml
