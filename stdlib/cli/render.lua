@@ -28,6 +28,8 @@ local GARBAGE_ALLOWANCE = 4 * 1024 * 1024
 
 ---@class cli.Render
 ---@field flags cli.Flags
+---@field choice render.Choice The same table.
+---@field matched integer The Applications that --app and --cluster have chosen.
 ---@field target cli.Target
 ---@field findings validate.Finding[]
 ---@field notes table<string, validate.Finding> By kind, since one is as good as another.
@@ -134,32 +136,43 @@ function Render:is_filtered()
   return #self.flags.app + #self.flags.cluster > 0
 end
 
----Takes the resources that no Application deploys, and those that a recipe has rendered itself.
+---Takes the resources that no Application deploys.
 ---@param batches Tree[][]
-function Render:take_batches(batches)
-  local flags, unowned, all_passed = self.flags, {}, true
-  if flags.stop_at_apps or self:is_filtered() or flags.shard and flags.shard.index > 1 then
-    return
-  end
+function Render:take_unowned(batches)
+  local kept, all_passed = {}, true
   for _, batch in ipairs(batches) do
-    local docs, groups = owners.group(batch)
+    local docs = owners.group(batch)
     local passed = self:keep(findings_in(docs))
-    append(unowned, passed and docs or {})
+    append(kept, passed and docs or {})
     all_passed = all_passed and passed
-    for _, group in ipairs(groups) do
-      self:take(self:produce(group.docs, group.owner), group.owner)
-    end
   end
   if not self.target.folder then
-    output.add_formatted(self:format(unowned, nil))
+    output.add_formatted(self:format(kept, nil))
   elseif all_passed then
-    commit.spool(folder.plan(self.target.folder, unowned, self.target.format))
+    commit.spool(folder.plan(self.target.folder, kept, self.target.format))
+  end
+end
+
+---Takes the resources of the Applications that a recipe has rendered itself.
+---@param batches Tree[][]
+function Render:take_owned(batches)
+  local docs = {}
+  for _, batch in ipairs(batches) do
+    append(docs, batch)
+  end
+  for _, group in ipairs((select(2, owners.group(docs)))) do
+    if fleet.is_chosen(self.choice, group.owner) then
+      if fleet.is_in_shard(self.choice, self.matched) then
+        self:take(self:produce(group.docs, group.owner), group.owner)
+      end
+      self.matched = self.matched + 1
+    end
   end
 end
 
 ---@param applications Tree[]
 function Render:take_applications(applications)
-  local matched = fleet.render(applications, self.flags --[[@as render.Choice]], {
+  local matched = fleet.render(applications, self.choice, {
     -- A recipe that was only searched, or that failed, may have left findings behind.
     reset = validate.take,
     work = function(app, docs)
@@ -177,7 +190,7 @@ function Render:take_applications(applications)
     end,
   })
   progress.erase()
-  if matched == 0 and self:is_filtered() and not self.has_failed then
+  if self.matched + matched == 0 and self:is_filtered() and not self.has_failed then
     report.fail(nil, "no Application matches --app and --cluster; --stop-at-apps prints them all")
   end
 end
@@ -222,6 +235,8 @@ return function(flags)
   sandbox.seal(flags)
   local render = setmetatable({
     flags = flags,
+    choice = flags,
+    matched = 0,
     target = target_of(flags),
     findings = {},
     notes = {},
@@ -231,7 +246,12 @@ return function(flags)
   }, Render)
   local read = inputs.read(flags.operands, flags)
   render:keep(validate.take(read.docs))
-  render:take_batches(read.batches)
+  if not flags.stop_at_apps then
+    if not render:is_filtered() and fleet.is_in_shard(render.choice, 0) then
+      render:take_unowned(read.batches)
+    end
+    render:take_owned(read.batches)
+  end
   process.allow_garbage(GARBAGE_ALLOWANCE)
   render:take_applications(read.applications)
   return render:finish()

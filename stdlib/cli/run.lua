@@ -19,6 +19,8 @@ local function check_usage(flags, recipe)
     report.fail(nil, "-w needs the files or folders to edit")
   elseif flags.dry_run and not flags.write and not flags.output and #flags.allow_write == 0 then
     report.fail(nil, "--dry-run goes with -w, -o or --allow-write")
+  elseif #flags.app + #flags.cluster > 0 or flags.shard or flags.stop_at_apps then
+    report.fail(nil, "--app, --cluster, --shard and --stop-at-apps go with: gitops-lua render")
   end
   for _, operand in ipairs(flags.write and flags.operands or {}) do
     if operand == "-" then

@@ -25,7 +25,7 @@ local HASH_LENGTH = 16
 ---@field allow_cycles? boolean
 
 ---@class render.Visitor
----@field work fun(app: render.Application, docs: Tree[]): any With several jobs, it runs in a worker and returns plain data.
+---@field work fun(app: render.Application, docs: Tree[]): any May run in a worker, so it returns plain data.
 ---@field take fun(app: render.Application, result: any) Gets those results, in order.
 ---@field fail fun(problem: string, name: string) The run goes on if this returns.
 ---@field reset? function Runs before each Application, where that is rendered.
@@ -62,6 +62,21 @@ local function matches(globs, ...)
     end
   end
   return #(globs or {}) == 0
+end
+
+---@param choice render.Choice
+---@param owner render.Owner
+---@param server string?
+---@return boolean
+function fleet.is_chosen(choice, owner, server)
+  return matches(choice.app, owner.name) and matches(choice.cluster, owner.cluster, server)
+end
+
+---@param choice render.Choice
+---@param turn integer From 0.
+---@return boolean
+function fleet.is_in_shard(choice, turn)
+  return not choice.shard or turn % choice.shard.count == choice.shard.index - 1
 end
 
 ---@param app render.Application
@@ -115,11 +130,10 @@ end
 ---@param turn integer
 ---@return boolean matches
 function Fleet:enlist(app, parent, turn)
-  local choice, shard = self.choice, self.choice.shard
+  local choice = self.choice
   local is_shared = not parent or parent.is_shared and parent.app:looks_like_parent()
-  local is_ours = not shard or not is_shared or turn % shard.count == shard.index - 1
-  local is_match = matches(choice.app, app.name)
-    and matches(choice.cluster, app.owner.cluster, app.destination.server)
+  local is_ours = not is_shared or fleet.is_in_shard(choice, turn)
+  local is_match = fleet.is_chosen(choice, app.owner, app.destination.server)
   local is_wanted = is_match and is_ours
   local is_searched = not choice.stop_at_apps
     and (app:looks_like_parent() or is_ours and app:is_local())

@@ -59,11 +59,14 @@ end
 ---@field homes table<string, true> The folders that hold Applications.
 
 ---@param root string
+---@param written string? The real path of -o, which must not come back as input.
 ---@return render.Listing
-local function list_folder(root)
+local function list_folder(root, written)
   local listing = { docs = {}, packages = {}, homes = {} }
   glob.walk(root, function(path, kind)
-    if kind == "folder" and type_of(path) ~= "directory" then
+    if written and select(2, pcall(host.resolve, path)) == written then
+      return false
+    elseif kind == "folder" and type_of(path) ~= "directory" then
       table.insert(listing.packages, path)
       return false
     elseif kind == "file" and EXTENSIONS[paths.extension(path)] then
@@ -84,7 +87,7 @@ end
 ---@param flags cli.Flags
 ---@param batches Tree[][]
 local function read_folder(root, flags, batches)
-  local listing, docs = list_folder(root), {}
+  local listing, docs = list_folder(root, flags.output and host.resolve(flags.output)), {}
   local has_applications = next(listing.homes) ~= nil
   listing.homes[host.resolve(root)] = true
   for _, found in ipairs(listing.docs) do

@@ -61,11 +61,11 @@ local function unpack(bytes, position)
   elseif tag ~= "{" then
     return tag == "+", position + 1
   end
-  local value, key = {}, nil
+  local value = {}
   position = position + 1
   while bytes:sub(position, position) ~= "}" do
-    key, position = unpack(bytes, position)
-    value[key], position = unpack(bytes, position)
+    local key, after = unpack(bytes, position)
+    value[key], position = unpack(bytes, after)
   end
   return value, position + 1
 end

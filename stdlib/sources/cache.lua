@@ -49,7 +49,7 @@ local function download_into(request, locked, partial)
   if locked and got.digest ~= locked.digest then
     report.fail(
       locked,
-      "%s is not what it was when it was locked: its digest is now %s; if you trust the change, run with --fetch --refresh",
+      "%s is not what it was when locked, but %s; if you trust the change, run with --fetch --refresh",
       request.name,
       got.digest
     )

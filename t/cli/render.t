@@ -201,6 +201,13 @@ render set.lua --set last=b -o by-command/
 is "a recipe's ApplicationSet is followed" "$(files_in by-command)" "a/web-a/shop_configmap_deployed.yaml b/web-b/shop_configmap_deployed.yaml"
 run set.lua --repo "$REPO=." --set last=b,itself=true -o by-recipe/
 ok "argo.render gives the same folders" diff -r by-command by-recipe
+render set.lua --set last=b,itself=true --cluster b
+is "--cluster chooses among what a recipe has rendered" "$status ${out%%$'\n'*} $(got kind)" "0 # Application: b/web-b ConfigMap"
+run set.lua --shard 1/2
+fails "--shard without render" "gitops-lua render"
+render top/web -o top/web/out/
+render top/web -o top/web/out/ --dry-run
+prints "output is not read back as input" ""
 run -e 'argo.render(docs)' plain/b.yaml
 fails "argo.render takes Applications only" "not ConfigMap/b"
 
