@@ -146,7 +146,8 @@ function Repository:match(folder, pattern, found, seen)
   end
   seen[visit] = true
   if rest ~= "" and not segment:find "[*?[\\]" then
-    return self:match(paths.join(folder, segment), rest, found, seen)
+    self:match(paths.join(folder, segment), rest, found, seen)
+    return
   end
   local plain, folders = self:list(folder)
   if segment == "**" then

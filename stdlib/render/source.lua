@@ -166,7 +166,7 @@ end
 function Source:expand(text, where)
   local pieces, position, variables = {}, 1, text:find "%$" and self:variables()
   while variables and text:find("$", position, true) do
-    local dollar = text:find("$", position, true)
+    local dollar = text:find("$", position, true) --[[@as integer]]
     local name, after = variable_at(text, dollar + 1)
     local value = (not name or name == "$") and "$" or variables[name]
     if not value then

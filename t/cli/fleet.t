@@ -73,8 +73,8 @@ ok "a partial run removes no other Application" test -e out/prod-1/web-prod-1/sh
 render root.yaml -o out/ --dry-run
 ok "--dry-run lists what would go" failed_with 1 "out/prod-1/web-prod-1/shop_configmap_web.yaml: would be removed"
 render root.yaml -o out/
-is "only what was written goes" "$(ls -A out out/prod-2/* out/dev/mine | xargs)" \
-  "out: dev in-cluster prod-2 out/dev/mine: config.yaml out/prod-2/web-prod-2: notes.md"
+is "only what was written goes" "$(shopt -s dotglob && echo out/* out/prod-2/*/* out/dev/mine/*)" \
+  "out/dev out/in-cluster out/prod-2 out/prod-2/web-prod-2/notes.md out/dev/mine/config.yaml"
 
 application web "$(at leaf)" 'name: "../a b\n", namespace: shop' >odd.yaml
 application web "$(at leaf)" 'server: "https://10.0.0.1:6443", namespace: shop' >>odd.yaml
