@@ -49,29 +49,27 @@ static Change check_change(lua_State *L, int list_index, size_t position) {
 
 /* The spool */
 
-static void add_record(Buffer *records, Change change) {
+static bool write_record(Heap *heap, int spool, Change change) {
   Record record = {strlen(change.name) + 1, strlen(change.real) + 1, change.content.length,
                    change.content.bytes != NULL};
-  buffer_push(records, &record, sizeof record);
-  buffer_push(records, change.name, record.name_size);
-  buffer_push(records, change.real, record.real_size);
-  buffer_add(records, change.content);
+  Buffer head = buffer_new(heap);
+  buffer_push(&head, &record, sizeof record);
+  buffer_push(&head, change.name, record.name_size);
+  buffer_push(&head, change.real, record.real_size);
+  return write_all(spool, buffer_text(&head)) && write_all(spool, change.content);
 }
 
 static int host_spool(lua_State *L) {
   Heap *heap = enter(L);
   Runtime *runtime = runtime_of(L);
   luaL_checktype(L, 1, LUA_TTABLE);
-  size_t count = lua_rawlen(L, 1);
-  if (count == 0) return 0;
-  Buffer records = buffer_new(heap);
-  for (size_t i = 0; i < count; i++)
-    add_record(&records, check_change(L, 1, i));
-
-  if (runtime->spool.count == 0) runtime->spool.descriptor = open_nameless_file(heap);
-  if (!write_all(runtime->spool.descriptor, buffer_text(&records)))
-    fail_at(heap, NO_ORIGIN, "cannot keep the output in TMPDIR: %s", strerror(errno));
-  runtime->spool.count += count;
+  for (size_t i = 0; i < lua_rawlen(L, 1); i++) {
+    Change change = check_change(L, 1, i);
+    if (runtime->spool.count == 0) runtime->spool.descriptor = open_nameless_file(heap);
+    if (!write_record(heap, runtime->spool.descriptor, change))
+      fail_at(heap, NO_ORIGIN, "cannot keep the output in TMPDIR: %s", strerror(errno));
+    runtime->spool.count++;
+  }
   return 0;
 }
 
