@@ -91,6 +91,8 @@ static void inherit(Builder *builder, Node *map, Entry merge, Entry *hidden) {
   const Node *inherited = merge_key_entries(builder->heap, merge.value);
   for (size_t i = 0; i < inherited->count; i++) {
     Entry entry = entry_copy(builder->heap, tree_entry(inherited, i));
+    const Entry *own = map_entry(map, entry.key->string);
+    if (builder->own_keys_win && own && !own->slot->merges) continue;
     entry.slot = merge.slot;
     override(builder, map, entry, hidden);
   }

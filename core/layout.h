@@ -75,6 +75,7 @@ typedef struct Builder {
   const Source *source;
   Buffer pending;
   bool quiet; /* do not warn of repeated keys */
+  bool own_keys_win; /* over those of a later `<<` */
 } Builder;
 
 static inline Builder builder_new(Heap *heap, const Source *source) {

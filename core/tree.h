@@ -48,6 +48,7 @@ struct Node {
   bool undecided;  /* an empty map that may yet turn out to be a list */
   uint8_t go_type; /* GoType: a distinction that only templates make */
   bool go_nil;     /* an empty collection that is nil to a template, and so null in JSON */
+  bool misleading; /* its origin spells it, but Kubernetes would read that as another value */
   Origin origin;
   union {
     bool boolean;
@@ -109,6 +110,12 @@ static inline bool is_collection(const Node *node) {
 /* Missing or null. */
 static inline bool is_absent(const Node *node) {
   return !node || node->type == TYPE_NULL;
+}
+
+/* The null of a `key:` with nothing after it. */
+static inline bool is_bare_null(const Node *node) {
+  return is_type(node, TYPE_NULL) && node->style == STYLE_PLAIN &&
+         node->origin.start == node->origin.end;
 }
 
 static inline bool is_true(const Node *node) {

@@ -22,15 +22,22 @@ static int host_strategic(lua_State *L) {
   return 1;
 }
 
+static int host_strategic_as_kustomize(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, merge_strategic_as_kustomize(heap, to_node(L, 1), to_owned_node(L, 2), to_schema(L, 3)));
+  return 1;
+}
+
 static int host_json_patch(lua_State *L) {
   Heap *heap = enter(L);
-  push_node(L, merge_json_patch(heap, to_node(L, 1), to_owned_node(L, 2)));
+  push_node(L, merge_json_patch(heap, to_node(L, 1), to_owned_node(L, 2), lua_toboolean(L, 3)));
   return 1;
 }
 
 const luaL_Reg HOST_MERGE[] = {
     {"deep", host_deep},
     {"strategic", host_strategic},
+    {"strategic_as_kustomize", host_strategic_as_kustomize},
     {"json_patch", host_json_patch},
     {NULL, NULL},
 };

@@ -17,7 +17,8 @@ static Source *check_source(lua_State *L, Heap *heap) {
 
 static int host_read_yaml(lua_State *L) {
   Heap *heap = enter(L);
-  push_node(L, yaml_read(heap, check_source(L, heap), (YamlOptions){.quiet = lua_toboolean(L, 4)}));
+  YamlOptions options = {.quiet = lua_toboolean(L, 4), .as_kustomize = lua_toboolean(L, 5)};
+  push_node(L, yaml_read(heap, check_source(L, heap), options));
   return 1;
 }
 
@@ -49,7 +50,7 @@ static int host_rewrite(lua_State *L) {
 
 static int host_write_json(lua_State *L) {
   Buffer out = buffer_new(enter(L));
-  JsonStyle style = {.sort_keys = lua_toboolean(L, 3)};
+  JsonStyle style = {.sort_keys = lua_toboolean(L, 3), .escape_html = lua_toboolean(L, 4)};
   if (!lua_isnoneornil(L, 2)) style.indent = check_text(L, 2);
   json_write(&out, to_node(L, 1), style);
   push_text(L, buffer_text(&out));

@@ -15,6 +15,7 @@ static const struct {
     {"host.cache", HOST_CACHE},
     {"host.commit", HOST_COMMIT},
     {"host.encoding", HOST_ENCODING},
+    {"host.fields", HOST_FIELDS},
     {"host.files", HOST_FILES},
     {"host.helm", HOST_HELM},
     {"host.merge", HOST_MERGE},

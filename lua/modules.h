@@ -8,6 +8,7 @@ extern const luaL_Reg HOST_ARGO[];
 extern const luaL_Reg HOST_CACHE[];
 extern const luaL_Reg HOST_COMMIT[];
 extern const luaL_Reg HOST_ENCODING[];
+extern const luaL_Reg HOST_FIELDS[];
 extern const luaL_Reg HOST_FILES[];
 extern const luaL_Reg HOST_HELM[];
 extern const luaL_Reg HOST_MERGE[];

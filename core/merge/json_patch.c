@@ -8,6 +8,7 @@ typedef struct Patcher {
   Heap *heap;
   Entry root;
   const Node *operation;
+  bool as_kustomize;
 } Patcher;
 
 /* Where a pointer leads: `token` in `parent`, or the root if that is NULL. */
@@ -24,6 +25,8 @@ static _Noreturn void fail_on(const Patcher *patcher, Text pointer, const char *
 
 static Node *member(const Patcher *patcher, const char *name) {
   Node *value = map_field(patcher->operation, name);
+  if (!value && patcher->as_kustomize && strcmp(name, "value") == 0)
+    return null_new(patcher->heap, patcher->operation->origin);
   if (!value)
     fail(patcher->heap, patcher->operation, "this JSON patch operation has no '%s'", name);
   return value;
@@ -54,10 +57,11 @@ static size_t list_position(const Patcher *patcher, Target target, bool may_appe
   size_t count = target.parent->count;
   int64_t position;
   if (may_append && text_is(token, "-")) return count;
-  if (!is_digit(token.bytes[0]) || (token.bytes[0] == '0' && token.length > 1) ||
-      !number_parse_integer(token, 10, &position))
+  bool is_canonical = is_digit(token.bytes[0]) && (token.bytes[0] != '0' || token.length == 1);
+  if (!(is_canonical || patcher->as_kustomize) || !number_parse_integer(token, 10, &position))
     fail_on(patcher, target.pointer,
             text_format(patcher->heap, "'%s' is no position in a list", token.bytes).bytes);
+  if (position < 0) position += (int64_t)(count + may_append);
   if ((size_t)position >= count + may_append)
     fail_on(patcher, target.pointer,
             text_format(patcher->heap, "the list has %zu items, and pointers count from 0", count)
@@ -82,9 +86,14 @@ static Entry *existing_entry(Patcher *patcher, Target target) {
 static Target locate(Patcher *patcher, const char *name) {
   Target target = {.pointer = string_member(patcher, name)};
   Text pointer = target.pointer;
-  if (pointer.length && pointer.bytes[0] != '/')
+  size_t first = pointer.length ? text_find(pointer, TEXT("/"), 0) : 0;
+  if (first == TEXT_NOT_FOUND || (first > 0 && !patcher->as_kustomize))
     fail_on(patcher, pointer, "a pointer starts with /");
-  for (size_t start = 0; start < pointer.length;) {
+  if (first > 0)
+    warn_at(patcher->heap, patcher->operation->origin,
+            "kustomize ignores the '%.*s' of %s; start the pointer with /", (int)first,
+            pointer.bytes, pointer.bytes);
+  for (size_t start = first; start < pointer.length;) {
     size_t end = text_find(pointer, TEXT("/"), start + 1);
     if (end == TEXT_NOT_FOUND) end = pointer.length;
     Node *parent = existing_entry(patcher, target)->value;
@@ -132,6 +141,17 @@ static Entry *find(Patcher *patcher, const char *name) {
   return existing_entry(patcher, locate(patcher, name));
 }
 
+static bool reads_as_null(Patcher *patcher, const char *name) {
+  if (!patcher->as_kustomize) return false;
+  Target target = locate(patcher, name);
+  return is_map(target.parent) && !map_entry(target.parent, target.token);
+}
+
+static const Node *value_at(Patcher *patcher, const char *name) {
+  if (reads_as_null(patcher, name)) return null_new(patcher->heap, patcher->operation->origin);
+  return find(patcher, name)->value;
+}
+
 static void move(Patcher *patcher) {
   Text from = string_member(patcher, "from");
   Text to = string_member(patcher, "path");
@@ -145,7 +165,7 @@ static void move(Patcher *patcher) {
 }
 
 static void test(Patcher *patcher) {
-  const Node *found = find(patcher, "path")->value;
+  const Node *found = value_at(patcher, "path");
   if (tree_equal(patcher->heap, found, member(patcher, "value"))) return;
   // The values could be a Secret's, so the message points at them instead.
   fail(patcher->heap, patcher->operation, "the test of %s failed: the value at %s is another",
@@ -155,7 +175,7 @@ static void test(Patcher *patcher) {
 static void apply(Patcher *patcher) {
   Heap *heap = patcher->heap;
   Text name = string_member(patcher, "op");
-  if (text_is(name, "add")) {
+  if (text_is(name, "add") || (text_is(name, "replace") && reads_as_null(patcher, "path"))) {
     add(patcher, (Entry){.value = tree_copy(heap, member(patcher, "value"))});
   } else if (text_is(name, "remove")) {
     take(patcher, "path");
@@ -164,7 +184,7 @@ static void apply(Patcher *patcher) {
   } else if (text_is(name, "move")) {
     move(patcher);
   } else if (text_is(name, "copy")) {
-    add(patcher, (Entry){.value = tree_copy(heap, find(patcher, "from")->value)});
+    add(patcher, (Entry){.value = tree_copy(heap, value_at(patcher, "from"))});
   } else if (text_is(name, "test")) {
     test(patcher);
   } else {
@@ -174,13 +194,24 @@ static void apply(Patcher *patcher) {
   }
 }
 
-Node *merge_json_patch(Heap *heap, Node *base, const Node *operations) {
+/* kustomize passes the document through JSON, after which no strategic merge drops a bare `key:`. */
+static void spell_out_nulls(Heap *heap, Node *node, int depth) {
+  check_depth(heap, node->origin, depth);
+  for (size_t i = 0; i < node->count; i++) {
+    Entry *entry = tree_entry(node, i);
+    if (is_collection(entry->value)) spell_out_nulls(heap, entry->value, depth + 1);
+    if (is_bare_null(entry->value)) entry->value = null_new(heap, entry->value->origin);
+  }
+}
+
+Node *merge_json_patch(Heap *heap, Node *base, const Node *operations, bool as_kustomize) {
   if (!is_list(operations) && !operations->undecided)
     fail(heap, operations, "a JSON patch is a list of operations, not %s", type_phrase(operations));
-  Patcher patcher = {.heap = heap, .root = {.value = base}};
+  Patcher patcher = {.heap = heap, .root = {.value = base}, .as_kustomize = as_kustomize};
   for (size_t i = 0; i < operations->count; i++) {
     patcher.operation = tree_value(operations, i);
     apply(&patcher);
   }
+  if (as_kustomize && is_collection(patcher.root.value)) spell_out_nulls(heap, patcher.root.value, 1);
   return patcher.root.value;
 }

@@ -123,6 +123,10 @@ static void merge_field(Strategic *merge, Node *base, const Entry *field, const 
   Trail trail = {site.trail, field->key, 0};
   site = (Site){schema_field(heap, site.schema, field->key->string), &trail};
 
+  if (merge->as_kustomize) {
+    store(heap, base, field, kustomize_merge_value(merge, old, patch, site));
+    return;
+  }
   if (order && patch && !is_list(patch) && !patch->undecided)
     fail(heap, field->key, "'%s' must be a list, since the patch sets its order",
          field->key->string.bytes);
@@ -147,7 +151,19 @@ static Node *directed_field(Heap *heap, const Entry *entry, Text prefix) {
   return string_new(heap, entry->key->origin, text_from(entry->key->string, prefix.length));
 }
 
-static void merge_fields(Strategic *merge, Node *base, const Node *patch, Site site) {
+/* Of the directives, kustomize knows only `$patch`, and takes the others for data. */
+static void merge_data_fields(Strategic *merge, Node *base, const Node *patch, Site site) {
+  for (size_t i = 0; i < patch->count; i++) {
+    const Entry *field = tree_entry(patch, i);
+    if (!text_is(field->key->string, "$patch")) merge_field(merge, base, field, NULL, site);
+  }
+}
+
+void strategic_merge_fields(Strategic *merge, Node *base, const Node *patch, Site site) {
+  if (merge->as_kustomize) {
+    merge_data_fields(merge, base, patch, site);
+    return;
+  }
   Heap *heap = merge->heap;
   bool has_orders = false;
   for (size_t i = 0; i < patch->count; i++) {
@@ -173,7 +189,7 @@ void strategic_merge_map(Strategic *merge, Node *base, const Node *patch, Site s
   check_depth(merge->heap, patch->origin, ++merge->depth);
   if (directive_of(merge->heap, patch) == DIRECTIVE_NONE) {
     retain_keys(merge->heap, base, patch);
-    merge_fields(merge, base, patch, site);
+    strategic_merge_fields(merge, base, patch, site);
   } else {
     replace_map(merge, base, patch);
   }
@@ -188,6 +204,6 @@ Node *merge_strategic(Heap *heap, Node *base, const Node *patch, Schema schema, 
   }
   if (directive_of(heap, patch) == DIRECTIVE_DELETE)
     fail(heap, patch, "a merge cannot delete the whole object; k8s.override and k8s.reject can");
-  strategic_merge_map(&(Strategic){heap, keys, 0}, base, patch, (Site){schema, NULL});
+  strategic_merge_map(&(Strategic){.heap = heap, .keys = keys}, base, patch, (Site){schema, NULL});
   return base;
 }

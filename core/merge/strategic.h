@@ -1,5 +1,5 @@
-/* What the two halves of the strategic merge share: strategic.c has maps, strategic_list.c lists.
- */
+/* What the parts of the strategic merge share: strategic.c has maps, strategic_list.c lists, and
+ * strategic_kustomize.c the rules that `as_kustomize` changes. */
 #ifndef CORE_MERGE_STRATEGIC_H
 #define CORE_MERGE_STRATEGIC_H
 
@@ -9,6 +9,7 @@ typedef struct Strategic {
   Heap *heap;
   ListKeys keys;
   int depth;
+  bool as_kustomize;
 } Strategic;
 
 /* A place in the base. */
@@ -25,6 +26,9 @@ Directive directive_of(Heap *heap, const Node *patch);
 /* Whether the schema's patch strategy includes `word`. */
 bool has_strategy(Heap *heap, Schema schema, const char *word);
 
+/* Merges the patch's entries into `base`, whatever its `$patch` says. */
+void strategic_merge_fields(Strategic *merge, Node *base, const Node *patch, Site site);
+
 void strategic_merge_map(Strategic *merge, Node *base, const Node *patch, Site site);
 
 /* A copy of part of a patch that has nothing to merge with, without its nulls and directives.
@@ -34,5 +38,8 @@ Node *strategic_adopt(Strategic *merge, const Node *patch);
 /* Merges two lists, either of which may be NULL, and then applies `order` if it is not NULL. */
 Node *strategic_merge_list(Strategic *merge, Node *base, const Node *patch, const Node *order,
                            Site site);
+
+/* What kustomize makes of a value and its patch, either of which may be NULL. NULL removes it. */
+Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Site site);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct Reader {
   Node *anchors; /* by name; an undecided map stands for a value that is still being read */
   size_t expanded;
   int depth, flow_depth;
+  bool as_kustomize;
 } Reader;
 
 static Node *read_value(Reader *reader, Slot *slot);
@@ -157,9 +158,10 @@ static Node *read_scalar(Reader *reader, Slot *slot) {
 
   Origin origin = span_from(reader, start);
   Node *node = tag                    ? resolve_tagged(reader->heap, origin, value, tag)
-               : style == STYLE_PLAIN ? resolve_plain(reader->heap, origin, value)
-                                      : string_new(reader->heap, origin, value);
-  node->style = (uint8_t)style;
+               : style != STYLE_PLAIN ? string_new(reader->heap, origin, value)
+               : reader->as_kustomize ? resolve_plain_as_kustomize(reader->heap, origin, value)
+                                      : resolve_plain(reader->heap, origin, value);
+  node->style = (uint8_t)(node->misleading ? STYLE_NONE : style);
   node->tagged = tag != NULL;
   slot->body = (uint32_t)start;
   return node;
@@ -333,7 +335,7 @@ static Node *read_value(Reader *reader, Slot *slot) {
       type == YAML_SCALAR_EVENT ? read_scalar(reader, slot) : read_collection(reader, slot);
   if (placeholder) close_anchor(reader, name, placeholder, value);
 
-  slot->style = value->style;
+  slot->style = value->misleading ? STYLE_PLAIN : value->style;
   slot->value_start = value->origin.start;
   slot->value_end = value->origin.end;
   return value;
@@ -383,6 +385,7 @@ Node *yaml_read(Heap *heap, const Source *source, YamlOptions options) {
   Reader reader = {.heap = heap, .source = source, .text = source->text};
   reader.builder = builder_new(heap, source);
   reader.builder.quiet = options.quiet;
+  reader.as_kustomize = reader.builder.own_keys_win = options.as_kustomize;
   events_open(heap, &reader.events, source);
   reader.cursor = reader.events.start;
   Node *stream = read_stream(&reader, options.first_only);

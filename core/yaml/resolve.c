@@ -165,6 +165,29 @@ Node *resolve_timestamp(Heap *heap, Origin origin, Text text) {
   return string_new(heap, origin, buffer_text(&out));
 }
 
+Node *resolve_plain_as_kustomize(Heap *heap, Origin origin, Text text) {
+  Node *node = resolve_plain(heap, origin, text);
+  Node *other = NULL;
+  if (node->type == TYPE_BOOLEAN && !is_one_of(text.bytes[0], "tTfF")) {
+    other = string_new(heap, origin, text);
+  } else if (is_string(node) && is_digit(text.bytes[0])) {
+    other = resolve_timestamp(heap, origin, text);
+  }
+  if (!other) return node;
+  other->misleading = true;
+  return other;
+}
+
+Text scalar_spelling(Heap *heap, const Node *node) {
+  if (!node || is_collection(node)) return TEXT("");
+  if (is_string(node) && !node->misleading) return node->string;
+  if (node->style == STYLE_PLAIN || node->misleading) return origin_text(node->origin);
+  if (!is_number(node)) return text_of(is_absent(node) ? "null" : node->boolean ? "true" : "false");
+  Buffer out = buffer_new(heap);
+  number_write(&out, node);
+  return buffer_text(&out);
+}
+
 static Node *resolve_binary(Heap *heap, Origin origin, Text text) {
   Buffer bytes = buffer_new(heap);
   return base64_decode(&bytes, text) ? string_new(heap, origin, buffer_text(&bytes)) : NULL;

@@ -7,6 +7,12 @@
 /* An unquoted scalar without a tag. `.inf` and `.nan` give floats, which only a key may be. */
 Node *resolve_plain(Heap *heap, Origin origin, Text text);
 
+/* The same as kustomize has it. A result that Kubernetes would not give is `misleading`. */
+Node *resolve_plain_as_kustomize(Heap *heap, Origin origin, Text text);
+
+/* A scalar's text as it was written, less any quotes; empty for a collection or NULL. */
+Text scalar_spelling(Heap *heap, const Node *node);
+
 /* A scalar with a tag, given in full. Unknown tags give strings. */
 Node *resolve_tagged(Heap *heap, Origin origin, Text text, const char *tag);
 

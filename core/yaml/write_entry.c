@@ -67,7 +67,7 @@ static Form slot_form(const Slot *slot) {
 
 static bool key_is_intact(const Writer *writer, const Entry *entry, const Slot *slot,
                           Anchor anchor) {
-  if (slot->key != entry->key) return false;
+  if (slot->key != entry->key || (entry->key && entry->key->misleading)) return false;
   if (!entry->key) return true;
   if (entry->key->tagged && !is_in_its_document(writer, slot)) return false;
   if (slot->key_anchor == NO_OFFSET || anchor.text.length) return true;

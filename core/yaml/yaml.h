@@ -7,6 +7,9 @@
 
 typedef struct YamlOptions {
   bool quiet;      /* do not warn of repeated keys */
+  /* Read as kustomize reads resources: `yes` and `off` are strings, a date gains a time, and a
+   * map's own keys win over those of a `<<` wherever it stands. */
+  bool as_kustomize;
   bool first_only; /* stop after the first document, even an empty one, as Go's Unmarshal does */
 } YamlOptions;
 

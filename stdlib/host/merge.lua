@@ -17,9 +17,16 @@ function merge.deep(base, overlay, keep_nulls, lists, keys) end
 ---@return Tree
 function merge.strategic(base, patch, schema, keys) end
 
+---@param base Tree
+---@param patch Tree
+---@param schema? Tree
+---@return Tree? result Nil if the patch deletes it.
+function merge.strategic_as_kustomize(base, patch, schema) end
+
 ---@param base Value
 ---@param operations Tree
+---@param as_kustomize? boolean
 ---@return any
-function merge.json_patch(base, operations) end
+function merge.json_patch(base, operations, as_kustomize) end
 
 return merge

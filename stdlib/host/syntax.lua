@@ -6,8 +6,9 @@ local syntax = {}
 ---@param name string
 ---@param host? Where The string that holds the text, if a tree does.
 ---@param quiet? boolean Do not warn of repeated keys.
+---@param as_kustomize? boolean Type plain scalars as kustomize does in resources.
 ---@return Tree stream
-function syntax.read_yaml(text, name, host, quiet) end
+function syntax.read_yaml(text, name, host, quiet, as_kustomize) end
 
 ---@param text string
 ---@param name string
@@ -29,8 +30,9 @@ function syntax.rewrite(docs, stream) end
 ---@param value Value
 ---@param indent? string
 ---@param sort_keys? boolean
+---@param escape_html? boolean As Go does.
 ---@return string
-function syntax.write_json(value, indent, sort_keys) end
+function syntax.write_json(value, indent, sort_keys, escape_html) end
 
 ---The text in which this was a document, and its position among the others. Copies keep both.
 ---@param doc Value

@@ -26,15 +26,16 @@ end
 ---@param text string
 ---@param name string
 ---@param where? Where The string that holds it.
+---@param as_kustomize? boolean Type plain scalars as kustomize does in resources.
 ---@return Tree stream
-function documents.read_either(text, name, where)
+function documents.read_either(text, name, where, as_kustomize)
   if could_be_json(text) then
     local is_json, stream = pcall(syntax.read_json, text, name, where)
     if is_json then
       return stream
     end
   end
-  return syntax.read_yaml(text, name, where)
+  return syntax.read_yaml(text, name, where, false, as_kustomize)
 end
 
 ---Reads YAML. Some JSON is no YAML, and kubectl takes that too.
