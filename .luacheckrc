@@ -7,7 +7,7 @@ local recipe = {
   read_globals = {
     "finding",
     "argo", "docs", "emit", "fs", "helm", "json", "k8s", "merge", "params", "pipeline", "secret",
-    "template", "text", "tree", "yaml",
+    "kustomize", "template", "text", "tree", "yaml",
   },
 }
 

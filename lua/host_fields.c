@@ -71,9 +71,10 @@ static int host_copy(lua_State *L) {
 static int host_put(lua_State *L) {
   Heap *heap = enter(L);
   Origin origin = entry_origin(L, 4);
-  luaL_argcheck(L, !to_tree(L, 3), 3, "use copy for a tree");
   bool is_text = lua_type(L, 3) == LUA_TSTRING;
   Node *value = is_text ? string_new(heap, origin, check_text(L, 3)) : to_owned_node(L, 3);
+  // A tree with content has the spans of its text, which a new origin would contradict.
+  luaL_argcheck(L, !is_collection(value) || !value->layout, 3, "use copy for what was read");
   value->origin = origin;
   store(L, heap, value);
   return 0;

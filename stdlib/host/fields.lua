@@ -27,7 +27,7 @@ function fields.copy(holder, key, from, from_key) end
 
 ---@param holder Tree
 ---@param key Key
----@param value Value No real tree.
+---@param value Value Nothing that was read from text.
 ---@param cause Tree With `cause_key`, the entry whose origin the value gets.
 ---@param cause_key Key
 function fields.put(holder, key, value, cause, cause_key) end

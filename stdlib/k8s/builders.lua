@@ -2,6 +2,7 @@
 
 local check = require "runtime.check"
 local encoding = require "host.encoding"
+local fields = require "host.fields"
 local files = require "runtime.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -25,7 +26,8 @@ local builders = {}
 ---@class builders.Entry
 ---@field key string
 ---@field value string
----@field where Position?
+---@field where Where?
+---@field cause? [Tree, Key] The entry that gives the value its origin, if not the recipe's line.
 
 ---@param ... string Further fields, which are strings.
 ---@return check.Rules
@@ -46,8 +48,9 @@ end
 
 ---Values are taken as they stand, quotes included.
 ---@param path string From the working folder.
+---@param as_kustomize? boolean A line without = has an empty value, and one without a key is skipped.
 ---@return builders.Entry[]
-function builders.read_env_file(path)
+function builders.read_env_file(path, as_kustomize)
   local text = files.decode(files.read(path), path):gsub("^\u{FEFF}", "")
   local entries, number = {}, 0
   for line in (text .. "\n"):gmatch "([^\n]*)\n" do
@@ -55,7 +58,10 @@ function builders.read_env_file(path)
     local where = { file = path, line = number }
     line = line:gsub("\r$", ""):gsub("^%s+", "")
     local key, value = line:match "^([^=]*)=(.*)$"
-    if line ~= "" and line:sub(1, 1) ~= "#" then
+    if as_kustomize and not key then
+      key, value = line, ""
+    end
+    if line ~= "" and line:sub(1, 1) ~= "#" and not (as_kustomize and key == "") then
       if not key or not utf8.len(line) then
         report.fail(
           where,
@@ -96,7 +102,6 @@ end
 ---@param caller string
 ---@param entries builders.Entry[]
 local function check_keys(caller, entries)
-  local seen = {}
   for _, entry in ipairs(entries) do
     if not entry.key:find "^[%w._-]+$" then
       report.fail(
@@ -105,10 +110,30 @@ local function check_keys(caller, entries)
         caller,
         entry.key
       )
-    elseif seen[entry.key] then
+    end
+  end
+end
+
+---Stores the entries in a ConfigMap or a Secret, in base64 where Kubernetes wants that.
+---@param caller string
+---@param doc Tree
+---@param entries builders.Entry[]
+---@param encode? fun(bytes: string): string For base64 in another layout.
+function builders.fill(caller, doc, entries, encode)
+  local seen, is_secret = {}, doc.kind == "Secret"
+  for _, entry in ipairs(entries) do
+    if seen[entry.key] then
       report.fail(entry.where, "%s: the key '%s' is given twice", caller, entry.key)
     end
     seen[entry.key] = true
+    local is_text = not is_secret and utf8.len(entry.value)
+    local map = tree.ensure(doc, (is_text or is_secret) and "data" or "binaryData")
+    local value = is_text and entry.value or (encode or encoding.base64)(entry.value)
+    if entry.cause then
+      fields.put(map, entry.key, value, entry.cause[1], entry.cause[2])
+    else
+      map[entry.key] = value
+    end
   end
 end
 
@@ -137,13 +162,7 @@ end
 function builders.config_map(spec)
   local doc, entries =
     start("k8s.config_map", "ConfigMap", check.options("k8s.config_map", spec, rules(), "field"))
-  for _, entry in ipairs(entries) do
-    if utf8.len(entry.value) then
-      tree.ensure(doc, "data")[entry.key] = entry.value
-    else
-      tree.ensure(doc, "binaryData")[entry.key] = encoding.base64(entry.value)
-    end
-  end
+  builders.fill("k8s.config_map", doc, entries)
   return doc
 end
 
@@ -154,9 +173,7 @@ function builders.secret(spec)
   local doc, entries =
     start("k8s.secret", "Secret", check.options("k8s.secret", spec, rules "type", "field"))
   doc.type = spec.type or "Opaque"
-  for _, entry in ipairs(entries) do
-    tree.ensure(doc, "data")[entry.key] = encoding.base64(entry.value)
-  end
+  builders.fill("k8s.secret", doc, entries)
   return doc
 end
 

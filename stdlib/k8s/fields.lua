@@ -1,6 +1,10 @@
--- Where the kinds keep their pods, selectors and references to other resources.
+-- Where the kinds keep their pods, selectors and references to other resources. Both the `k8s`
+-- stages and kustomize.defaults read these tables.
 
 local fields = {}
+
+---Kubernetes gives these names a meaning.
+fields.FIXED_NAMES = { APIService = true, CustomResourceDefinition = true, Namespace = true }
 
 ---By kind: the path of its pod template. A Pod is its own.
 ---@type table<string, string>
@@ -45,29 +49,41 @@ fields.SELECTORS = {
 ---@field field? string The key of the name, if it is not "name".
 ---@field kind? string Of the resource named, unless a `kind` beside its `name` says otherwise.
 ---@field is_read? boolean The pod reads its content.
+---@field kustomize? true|string[] kustomize follows it too. A list has the kinds of pod in which it
+---does, or, outside pods, the kinds that it may name.
+
+-- stylua: ignore start
+local ACCOUNT_USERS = {
+  "CronJob", "DaemonSet", "Deployment", "Job", "Pod", "ReplicationController", "StatefulSet",
+}
+local CONFIG_USERS = {
+  "CronJob", "DaemonSet", "Deployment", "Job", "Pod", "PodTemplate", "ReplicaSet", "StatefulSet",
+}
+-- stylua: ignore end
 
 ---@type fields.Reference[] Paths start at a pod's spec.
 fields.POD_REFERENCES = {
-  { path = "", field = "serviceAccountName", kind = "ServiceAccount" },
+  { path = "", field = "serviceAccountName", kind = "ServiceAccount", kustomize = ACCOUNT_USERS },
   { path = "", field = "serviceAccount", kind = "ServiceAccount" },
-  { path = "", field = "priorityClassName", kind = "PriorityClass" },
+  { path = "", field = "priorityClassName", kind = "PriorityClass", kustomize = ACCOUNT_USERS },
   { path = "", field = "runtimeClassName", kind = "RuntimeClass" },
   { path = "", field = "subdomain", kind = "Service" },
-  { path = "imagePullSecrets[*]", kind = "Secret" },
+  { path = "imagePullSecrets[*]", kind = "Secret", kustomize = CONFIG_USERS },
   { path = "resourceClaims[*]", field = "resourceClaimName", kind = "ResourceClaim" },
   {
     path = "resourceClaims[*]",
     field = "resourceClaimTemplateName",
     kind = "ResourceClaimTemplate",
   },
-  { path = "volumes[*].configMap", kind = "ConfigMap", is_read = true },
-  { path = "volumes[*].secret", field = "secretName", kind = "Secret", is_read = true },
-  { path = "volumes[*].projected.sources[*].configMap", kind = "ConfigMap", is_read = true },
-  { path = "volumes[*].projected.sources[*].secret", kind = "Secret", is_read = true },
+  { path = "volumes[*].configMap", kind = "ConfigMap", is_read = true, kustomize = CONFIG_USERS },
+  { path = "volumes[*].secret", field = "secretName", kind = "Secret", is_read = true, kustomize = CONFIG_USERS },
+  { path = "volumes[*].projected.sources[*].configMap", kind = "ConfigMap", is_read = true, kustomize = CONFIG_USERS },
+  { path = "volumes[*].projected.sources[*].secret", kind = "Secret", is_read = true, kustomize = CONFIG_USERS },
   {
     path = "volumes[*].persistentVolumeClaim",
     field = "claimName",
     kind = "PersistentVolumeClaim",
+    kustomize = ACCOUNT_USERS,
   },
   {
     path = "volumes[*].ephemeral.volumeClaimTemplate.spec",
@@ -90,12 +106,11 @@ for _, list in ipairs(fields.CONTAINER_LISTS) do
   } do
     table.insert(
       fields.POD_REFERENCES,
-      { path = list .. "[*]." .. path, kind = kind, is_read = true }
+      { path = list .. "[*]." .. path, kind = kind, is_read = true, kustomize = list ~= "ephemeralContainers" and CONFIG_USERS or nil }
     )
   end
 end
 
-local BINDING = { { path = "roleRef" }, { path = "subjects[*]" } }
 local WEBHOOKS = { { path = "webhooks[*].clientConfig.service", kind = "Service" } }
 local ROUTE = {
   { path = "spec.parentRefs[*]", kind = "Gateway" },
@@ -105,10 +120,10 @@ local ROUTE = {
 ---By the kind that refers.
 ---@type table<string, fields.Reference[]>
 fields.REFERENCES = {
-  APIService = { { path = "spec.service", kind = "Service" } },
+  APIService = { { path = "spec.service", kind = "Service", kustomize = true } },
   Application = { { path = "spec", field = "project", kind = "AppProject" } },
   ApplicationSet = { { path = "spec.template.spec", field = "project", kind = "AppProject" } },
-  ClusterRoleBinding = BINDING,
+  ClusterRoleBinding = { { path = "roleRef", kustomize = { "ClusterRole" } }, { path = "subjects[*]" } },
   CustomResourceDefinition = {
     { path = "spec.conversion.webhook.clientConfig.service", kind = "Service" },
   },
@@ -116,28 +131,28 @@ fields.REFERENCES = {
   GRPCRoute = ROUTE,
   Gateway = { { path = "spec.listeners[*].tls.certificateRefs[*]", kind = "Secret" } },
   HTTPRoute = ROUTE,
-  HorizontalPodAutoscaler = { { path = "spec.scaleTargetRef" } },
+  HorizontalPodAutoscaler = { { path = "spec.scaleTargetRef", kustomize = { "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet" } } },
   Ingress = {
     { path = "spec", field = "ingressClassName", kind = "IngressClass" },
-    { path = "spec.defaultBackend.service", kind = "Service" },
-    { path = "spec.rules[*].http.paths[*].backend.service", kind = "Service" },
-    { path = "spec.tls[*]", field = "secretName", kind = "Secret" },
+    { path = "spec.defaultBackend.service", kind = "Service", kustomize = true },
+    { path = "spec.rules[*].http.paths[*].backend.service", kind = "Service", kustomize = true },
+    { path = "spec.tls[*]", field = "secretName", kind = "Secret", kustomize = true },
   },
   MutatingWebhookConfiguration = WEBHOOKS,
   PersistentVolume = {
-    { path = "spec", field = "storageClassName", kind = "StorageClass" },
+    { path = "spec", field = "storageClassName", kind = "StorageClass", kustomize = true },
     { path = "spec.claimRef", kind = "PersistentVolumeClaim" },
     { path = "spec.*.secretRef", kind = "Secret" },
     { path = "spec.csi.nodePublishSecretRef", kind = "Secret" },
     { path = "spec.csi.nodeStageSecretRef", kind = "Secret" },
   },
   PersistentVolumeClaim = {
-    { path = "spec", field = "storageClassName", kind = "StorageClass" },
-    { path = "spec", field = "volumeName", kind = "PersistentVolume" },
+    { path = "spec", field = "storageClassName", kind = "StorageClass", kustomize = true },
+    { path = "spec", field = "volumeName", kind = "PersistentVolume", kustomize = true },
     { path = "spec.dataSource" },
     { path = "spec.dataSourceRef" },
   },
-  RoleBinding = BINDING,
+  RoleBinding = { { path = "roleRef", kustomize = { "Role", "ClusterRole" } }, { path = "subjects[*]" } },
   Rollout = {
     { path = "spec.workloadRef" },
     { path = "spec.strategy.blueGreen", field = "activeService", kind = "Service" },
@@ -153,19 +168,20 @@ fields.REFERENCES = {
     },
   },
   ServiceAccount = {
-    { path = "imagePullSecrets[*]", kind = "Secret" },
+    { path = "imagePullSecrets[*]", kind = "Secret", kustomize = true },
     { path = "secrets[*]", kind = "Secret" },
   },
   StatefulSet = {
-    { path = "spec", field = "serviceName", kind = "Service" },
+    { path = "spec", field = "serviceName", kind = "Service", kustomize = true },
     {
       path = "spec.volumeClaimTemplates[*].spec",
       field = "storageClassName",
       kind = "StorageClass",
+      kustomize = true,
     },
   },
   ValidatingAdmissionPolicyBinding = {
-    { path = "spec", field = "policyName", kind = "ValidatingAdmissionPolicy" },
+    { path = "spec", field = "policyName", kind = "ValidatingAdmissionPolicy", kustomize = true },
   },
   ValidatingWebhookConfiguration = WEBHOOKS,
   VerticalPodAutoscaler = { { path = "spec.targetRef" } },

@@ -2,11 +2,13 @@
 
 local check = require "runtime.check"
 local fields = require "k8s.fields"
+local host = require "host.fields"
 local references = require "k8s.references"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local selection = require "k8s.selection"
 local tree = require "tree"
+local trees = require "host.tree"
 
 local metadata = {}
 
@@ -29,16 +31,33 @@ local function as_strings(caller, values)
   return strings
 end
 
+---Copies labels or annotations, with their origins, into a map.
+---@param map Tree
+---@param values Tree A null removes its key.
+function metadata.stamp(map, values)
+  if trees.kind(map) ~= "map" then
+    report.fail(map, "labels and annotations need a map here, not a list")
+  end
+  for key, value in next, values do
+    if value == null then
+      map[key] = nil
+    else
+      host.copy(map, key, values, key)
+    end
+  end
+end
+
+---The same for the map at a path, which is made if there is something to put in it.
 ---@param root Tree
 ---@param path string
----@param values Tree A null removes its key.
+---@param values Tree
 function metadata.apply(root, path, values)
-  for key, value in pairs(values) do
-    if value ~= null then
-      tree.ensure(root, path)[key] = value
-    elseif tree.type(tree.get(root, path)) == "map" then
-      tree.get(root, path)[key] = nil
-    end
+  local is_needed = tree.type(tree.get(root, path)) == "map"
+  for _, value in next, values do
+    is_needed = is_needed or value ~= null
+  end
+  if is_needed then
+    metadata.stamp(tree.ensure(root, path), values)
   end
 end
 

@@ -1,6 +1,7 @@
 -- Renames resources and moves them between namespaces, with the references to them.
 
 local check = require "runtime.check"
+local fields = require "k8s.fields"
 local kinds = require "k8s.kinds"
 local references = require "k8s.references"
 local report = require "runtime.report"
@@ -9,9 +10,6 @@ local selection = require "k8s.selection"
 local tree = require "tree"
 
 local names = {}
-
----Kubernetes gives these names a meaning.
-local FIXED_NAMES = { APIService = true, CustomResourceDefinition = true, Namespace = true }
 
 ---The links whose targets are among the resources. They are all found before any name changes.
 ---@param resources Tree[]
@@ -35,12 +33,12 @@ end
 ---@param suffix string
 local function rename(resources, prefix, suffix)
   for _, found in ipairs(inner_links(resources)) do
-    if not FIXED_NAMES[found.target.kind] then
+    if not fields.FIXED_NAMES[found.target.kind] then
       found.link.holder[found.link.key] = prefix .. found.name .. suffix
     end
   end
   for _, doc in ipairs(resources) do
-    if resource.name(doc) and not FIXED_NAMES[doc.kind] then
+    if resource.name(doc) and not fields.FIXED_NAMES[doc.kind] then
       doc.metadata.name = prefix .. doc.metadata.name .. suffix
     end
   end

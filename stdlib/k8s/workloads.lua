@@ -77,10 +77,12 @@ end
 
 ---The containers of a resource, wherever it has them: custom resources hold pods in many places.
 ---@param doc Tree
+---@param lists? string[] The keys to look under, if not all that hold containers.
 ---@return Tree[]
-function workloads.containers(doc)
+function workloads.containers(doc, lists)
   local containers = {}
-  for _, key in ipairs(doc.kind ~= "CustomResourceDefinition" and fields.CONTAINER_LISTS or {}) do
+  lists = lists or fields.CONTAINER_LISTS
+  for _, key in ipairs(doc.kind ~= "CustomResourceDefinition" and lists or {}) do
     for _, list in ipairs(host.gather(doc, key)) do
       for _, container in ipairs(resource.maps(list, "[*]")) do
         containers[#containers + 1] = type(container.image) == "string" and container or nil

@@ -33,6 +33,7 @@ local MODULES = {
   helm = true,
   json = true,
   k8s = true,
+  kustomize = true,
   merge = true,
   params = true,
   pipeline = true,

@@ -1,0 +1,238 @@
+-- kustomize's built-in field specs: the part of k8s.fields that it knows, and its own additions.
+
+local fields = require "k8s.fields"
+
+local ADMISSION = "admissionregistration.k8s.io"
+local RBAC = "rbac.authorization.k8s.io"
+
+---Turns the steps of our paths into those of a field spec.
+---@param ... string
+---@return string
+local function spec_path(...)
+  local path = table.concat({ ... }, "."):gsub("%[%*%]", ""):gsub("%.+", "/")
+  return (path:gsub("^/", ""))
+end
+
+---@param list kustomize.Spec[]
+---@param gvk kustomize.Gvk
+---@param path string
+---@param create? boolean
+local function add(list, gvk, path, create)
+  list[#list + 1] =
+    { group = gvk.group, version = gvk.version, kind = gvk.kind, path = path, create = create }
+end
+
+local CRON_JOB = { group = "batch", kind = "CronJob" }
+local JOB = { group = "batch", kind = "Job" }
+local REPLICATION_CONTROLLER = { version = "v1", kind = "ReplicationController" }
+local STATEFUL_SET = { group = "apps", kind = "StatefulSet" }
+local DAEMON_SET, REPLICA_SET = { kind = "DaemonSet" }, { kind = "ReplicaSet" }
+local DEPLOYMENT = { kind = "Deployment" }
+
+---@param field "labels"|"annotations"
+---@param stateful_set kustomize.Gvk
+---@return kustomize.Spec[]
+local function in_templates(field, stateful_set)
+  local list = { { path = "metadata/" .. field, create = true } }
+  for _, gvk in ipairs { REPLICATION_CONTROLLER, DEPLOYMENT, REPLICA_SET, DAEMON_SET, stateful_set, JOB, CRON_JOB } do
+    add(list, gvk, spec_path(fields.POD_TEMPLATES[gvk.kind], "metadata", field), true)
+  end
+  add(list, CRON_JOB, "spec/jobTemplate/metadata/" .. field, true)
+  return list
+end
+
+---@return kustomize.Spec[]
+local function template_labels()
+  local list = in_templates("labels", STATEFUL_SET)
+  add(list, STATEFUL_SET, "spec/volumeClaimTemplates[]/metadata/labels", true)
+  return list
+end
+
+---@return kustomize.Spec[]
+local function common_labels()
+  local list = template_labels()
+  for create, gvks in pairs {
+    [true] = { { version = "v1", kind = "Service" }, REPLICATION_CONTROLLER, DEPLOYMENT, REPLICA_SET, DAEMON_SET, STATEFUL_SET },
+    [false] = { JOB, CRON_JOB, { group = "policy", kind = "PodDisruptionBudget" }, { group = "networking.k8s.io", kind = "NetworkPolicy" } },
+  } do
+    for _, gvk in ipairs(gvks) do
+      for _, path in ipairs(fields.SELECTORS[gvk.kind]) do
+        add(list, gvk, spec_path(path), create or nil)
+      end
+    end
+  end
+  for _, term in ipairs {
+    "affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
+    "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+    "affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
+    "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+    "topologySpreadConstraints",
+  } do
+    local path = spec_path("spec.template.spec", term, "labelSelector.matchLabels")
+    add(list, { group = "apps", kind = "Deployment" }, path)
+    add(list, STATEFUL_SET, path)
+  end
+  return list
+end
+
+---@return kustomize.Spec[]
+local function images()
+  local list = {}
+  for _, pod in ipairs { "spec/", "spec/template/spec/" } do
+    for _, path in ipairs { "containers[]/image", "initContainers[]/image", "volumes[]/image/reference" } do
+      add(list, {}, pod .. path, true)
+    end
+  end
+  return list
+end
+
+---@return kustomize.Spec[]
+local function var_references()
+  local list = {
+    { kind = "CronJob", path = "spec/jobTemplate/spec/template/volumes/nfs/server" },
+    { kind = "Deployment", path = "spec/template/metadata/annotations" },
+    { kind = "Ingress", path = "spec/rules/host" },
+    { kind = "Ingress", path = "spec/tls/hosts" },
+    { kind = "Ingress", path = "spec/tls/secretName" },
+    { kind = "PersistentVolume", path = "spec/nfs/server" },
+    { kind = "Service", path = "spec/ports/port" },
+    { kind = "Service", path = "spec/ports/targetPort" },
+    { kind = "StatefulSet", path = "spec/volumeClaimTemplates/spec/nfs/server" },
+    { path = "metadata/labels" },
+    { path = "metadata/annotations" },
+  }
+  for kind in ("CronJob DaemonSet Deployment Job Pod ReplicaSet StatefulSet"):gmatch "%S+" do
+    local pod = spec_path(fields.POD_TEMPLATES[kind], "spec/")
+    for _, path in ipairs { "args", "command", "env/value", "volumeMounts/mountPath" } do
+      add(list, { kind = kind }, pod .. "containers/" .. path)
+      add(list, { kind = kind }, pod .. "initContainers/" .. path)
+    end
+    if kind ~= "CronJob" and kind ~= "StatefulSet" then
+      add(list, { kind = kind }, pod .. "volumes/nfs/server")
+    end
+  end
+  return list
+end
+
+---The kinds that can be named, in kustomize's order.
+---@type kustomize.Gvk[]
+local TARGETS = {
+  { kind = "StorageClass", group = "storage.k8s.io", version = "v1" },
+  { kind = "ServiceAccount", version = "v1" },
+  { kind = "Role", group = RBAC },
+  { kind = "ClusterRole", group = RBAC },
+  { kind = "ConfigMap", version = "v1" },
+  { kind = "Secret", version = "v1" },
+  { kind = "Service", version = "v1" },
+  { kind = "PriorityClass", group = "scheduling.k8s.io", version = "v1" },
+  { kind = "PersistentVolume", version = "v1" },
+  { kind = "PersistentVolumeClaim", version = "v1" },
+  { kind = "Deployment" },
+  { kind = "StatefulSet" },
+  { kind = "ValidatingAdmissionPolicy", group = ADMISSION },
+  { kind = "ReplicaSet" },
+  { kind = "ReplicationController" },
+}
+
+---The kinds that refer only when they are of this group.
+local REFERRER_GROUPS = {
+  APIService = "apiregistration.k8s.io",
+  ClusterRoleBinding = RBAC,
+  RoleBinding = RBAC,
+  ValidatingAdmissionPolicyBinding = ADMISSION,
+}
+
+local NGINX = "metadata/annotations/nginx.ingress.kubernetes.io\\/"
+
+---By the kind named. A path that ends at a map has the namespace follow too.
+---@type table<string, kustomize.Spec[]>
+local OWN_REFERENCES = {
+  ConfigMap = {
+    { kind = "Node", path = "spec/configSource/configMap" },
+    { kind = "Role", path = "rules/resourceNames" },
+    { kind = "ClusterRole", path = "rules/resourceNames" },
+    { kind = "Ingress", path = NGINX .. "fastcgi-params-configmap" },
+  },
+  PersistentVolume = { { kind = "ClusterRole", path = "rules/resourceNames" } },
+  Secret = {
+    { kind = "Ingress", path = "metadata/annotations/ingress.kubernetes.io\\/auth-secret" },
+    { kind = "Ingress", path = NGINX .. "auth-secret" },
+    { kind = "Ingress", path = NGINX .. "auth-tls-secret" },
+    { kind = "StorageClass", path = "parameters/secretName" },
+    { kind = "StorageClass", path = "parameters/adminSecretName" },
+    { kind = "StorageClass", path = "parameters/userSecretName" },
+    { kind = "StorageClass", path = "parameters/secretRef" },
+    { kind = "Role", path = "rules/resourceNames" },
+    { kind = "ClusterRole", path = "rules/resourceNames" },
+    { kind = "PersistentVolume", path = "spec/azureFile/secretName" },
+    {
+      group = "serving.knative.dev",
+      version = "v1",
+      kind = "Service",
+      path = "spec/template/spec/containers/env/valueFrom/secretKeyRef/name",
+    },
+  },
+  Service = {
+    { kind = "Ingress", path = "spec/rules/http/paths/backend/serviceName" },
+    { kind = "Ingress", path = "spec/backend/serviceName" },
+    { group = ADMISSION, kind = "MutatingWebhookConfiguration", path = "webhooks/clientConfig/service" },
+    { group = ADMISSION, kind = "ValidatingWebhookConfiguration", path = "webhooks/clientConfig/service" },
+  },
+  ServiceAccount = {
+    { group = RBAC, kind = "RoleBinding", path = "subjects" },
+    { group = RBAC, kind = "ClusterRoleBinding", path = "subjects" },
+  },
+}
+
+---@return kustomize.NameReference[]
+local function name_references()
+  local list, specs = {}, {}
+  for position, gvk in ipairs(TARGETS) do
+    specs[gvk.kind] = OWN_REFERENCES[gvk.kind] or {}
+    list[position] = { group = gvk.group, version = gvk.version, kind = gvk.kind, specs = specs[gvk.kind] }
+  end
+  for _, reference in ipairs(fields.POD_REFERENCES) do
+    for _, kind in ipairs(reference.kustomize or {} --[[@as table]]) do
+      local path = spec_path(fields.POD_TEMPLATES[kind], "spec", reference.path, reference.field or "name")
+      add(specs[reference.kind], { kind = kind }, path)
+    end
+  end
+  for kind, references in pairs(fields.REFERENCES) do
+    for _, reference in ipairs(references) do
+      local gvk = reference.field == "serviceName" and STATEFUL_SET or { group = REFERRER_GROUPS[kind], kind = kind }
+      local targets = reference.kustomize == true and { reference.kind } or reference.kustomize
+      for _, target in ipairs(targets or {} --[[@as table]]) do
+        add(specs[target], gvk, spec_path(reference.path, reference.field or "name"))
+      end
+    end
+  end
+  return list
+end
+
+---@type kustomize.Configuration
+return {
+  commonAnnotations = in_templates("annotations", { kind = "StatefulSet" }),
+  commonLabels = common_labels(),
+  images = images(),
+  labels = {},
+  namePrefix = { { path = "metadata/name" } },
+  nameReference = name_references(),
+  nameSuffix = { { path = "metadata/name" } },
+  namespace = {
+    { kind = "Namespace", path = "metadata/name", create = true },
+    { group = "apiregistration.k8s.io", kind = "APIService", path = "spec/service/namespace", create = true },
+    {
+      group = "apiextensions.k8s.io",
+      kind = "CustomResourceDefinition",
+      path = "spec/conversion/webhook/clientConfig/service/namespace",
+    },
+  },
+  replicas = {
+    { kind = "Deployment", path = "spec/replicas", create = true },
+    { kind = "ReplicaSet", path = "spec/replicas", create = true },
+    { kind = "ReplicationController", path = "spec/replicas", create = true },
+    { kind = "StatefulSet", path = "spec/replicas", create = true },
+  },
+  templateLabels = template_labels(),
+  varReference = var_references(),
+}

@@ -1,0 +1,110 @@
+-- How kustomize identifies an object. What it knows of kinds is fixed at Kubernetes 1.21.
+
+local entries = require "kustomize.entries"
+
+local ids = {}
+
+---A field that is nil or "" selects anything.
+---@class kustomize.Gvk
+---@field group? string
+---@field version? string
+---@field kind? string
+
+---There is one table for each, so it can be a key.
+---@class kustomize.Type: kustomize.Gvk
+---@field group string
+---@field version string
+---@field kind string
+---@field api_version string
+---@field is_cluster_scoped boolean
+
+---@class kustomize.Id
+---@field type kustomize.Type
+---@field name string
+---@field namespace string As stated.
+---@field scope string The namespace in effect, or CLUSTER.
+---@field key string Equal for ids that clash.
+
+ids.CLUSTER = "_non_namespaceable_"
+
+---By group, then by the versions that are known.
+local CLUSTER_KINDS = {
+  [""] = { v1 = "ComponentStatus Namespace Node NodeProxyOptions PersistentVolume" },
+  ["admissionregistration.k8s.io"] = {
+    both = "MutatingWebhookConfiguration ValidatingWebhookConfiguration",
+  },
+  ["apiextensions.k8s.io"] = { both = "CustomResourceDefinition" },
+  ["apiregistration.k8s.io"] = { both = "APIService" },
+  ["certificates.k8s.io"] = { both = "CertificateSigningRequest" },
+  ["flowcontrol.apiserver.k8s.io"] = { v1beta1 = "FlowSchema PriorityLevelConfiguration" },
+  ["networking.k8s.io"] = { both = "IngressClass" },
+  ["node.k8s.io"] = { both = "RuntimeClass" },
+  policy = { v1beta1 = "PodSecurityPolicy" },
+  ["rbac.authorization.k8s.io"] = { both = "ClusterRole ClusterRoleBinding" },
+  ["scheduling.k8s.io"] = { both = "PriorityClass" },
+  ["storage.k8s.io"] = { both = "CSIDriver CSINode StorageClass VolumeAttachment" },
+}
+
+---Whether a table of kinds by group and version has one. `both` stands for v1 and v1beta1.
+---@param kinds table<string, table<string, string>>
+---@param gvk kustomize.Gvk
+---@return boolean
+function ids.is_among(kinds, gvk)
+  local versions = kinds[gvk.group] or {}
+  local shared = (gvk.version == "v1" or gvk.version == "v1beta1") and versions.both
+  local listed = (" %s %s "):format(versions[gvk.version] or "", shared or "")
+  return gvk.kind ~= "" and listed:find(" " .. gvk.kind .. " ", 1, true) ~= nil
+end
+
+---@type table<string, kustomize.Type>
+local types = {}
+
+---@param api_version string
+---@param kind string
+---@return kustomize.Type
+function ids.type(api_version, kind)
+  local key = api_version .. " " .. kind
+  if not types[key] then
+    local group, version = api_version:match "^([^/]*)/(.*)$"
+    local new = { group = group or "", version = version or api_version, kind = kind }
+    new.api_version, new.is_cluster_scoped = api_version, ids.is_among(CLUSTER_KINDS, new)
+    types[key] = new
+  end
+  return types[key]
+end
+
+---@param type kustomize.Type
+---@param name string
+---@param namespace string
+---@return kustomize.Id
+function ids.new(type, name, namespace)
+  local scope = type.is_cluster_scoped and ids.CLUSTER or namespace == "" and "default" or namespace
+  local key = type.api_version .. " " .. type.kind .. " " .. scope .. " " .. name
+  return { type = type, name = name, namespace = namespace, scope = scope, key = key }
+end
+
+---@param doc Tree
+---@return kustomize.Id
+function ids.of(doc)
+  local metadata = doc.metadata
+  local type = ids.type(entries.text(doc, "apiVersion"), entries.text(doc, "kind"))
+  return ids.new(type, entries.text(metadata, "name"), entries.text(metadata, "namespace"))
+end
+
+---@param id kustomize.Id
+---@return string
+function ids.describe(id)
+  return ("%s/%s%s"):format(id.type.kind, id.name, id.namespace ~= "" and " in " .. id.namespace or "")
+end
+
+---@param selector kustomize.Gvk
+---@param gvk kustomize.Gvk
+---@return boolean
+function ids.selects(selector, gvk)
+  local kind, group, version = selector.kind or "", selector.group or "", selector.version or ""
+  return (kind == "" or kind == gvk.kind)
+    and (group == "" or group == gvk.group)
+    and (version == "" or version == gvk.version)
+end
+
+return ids

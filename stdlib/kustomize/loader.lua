@@ -1,0 +1,172 @@
+-- Reads what a kustomization names, within the limits that kustomize sets.
+
+local documents = require "runtime.documents"
+local entries = require "kustomize.entries"
+local files = require "runtime.files"
+local host = require "host.files"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+local trees = require "host.tree"
+
+local loader = {}
+
+---Resolves `.` and `..` as text, as kustomize does before it follows links.
+---@param path string
+---@return string
+function loader.clean(path)
+  if not path:find "%.%f[/%z]" and not path:find "/%f[/%z]" and not path:find("//", 1, true) then
+    return path
+  end
+  local root, kept = path:match "^/?", {}
+  for name in path:gmatch "[^/]+" do
+    if name == ".." and #kept > 0 and kept[#kept] ~= ".." then
+      kept[#kept] = nil
+    elseif name ~= "." and (name ~= ".." or root == "") then
+      kept[#kept + 1] = name
+    end
+  end
+  return (root == "" and #kept == 0) and "." or root .. table.concat(kept, "/")
+end
+
+---@param path string A real path.
+---@param folder string A real path.
+---@return boolean
+function loader.is_within(path, folder)
+  return folder == "/" or path == folder or path:sub(1, #folder + 1) == folder .. "/"
+end
+
+---Calls a function whose errors name no data, and makes them point at an entry.
+---@generic T
+---@param holder Tree
+---@param key Key
+---@param action fun(path: string): T
+---@param path string
+---@return T
+local function blaming(holder, key, action, path)
+  local is_done, result = pcall(action, path)
+  if not is_done then
+    local message = result:gsub("^[^\n]-:%d+: ", "", 1):gsub("^gitops%-lua: ", "")
+    entries.fail(holder, key, "%s", message)
+  end
+  return result
+end
+
+---@class kustomize.Path
+---@field path string From the working folder.
+---@field real string
+---@field kind "file"|"folder"
+
+---Finds a file or folder, which must exist.
+---@param layer kustomize.Layer
+---@param holder Tree With `key`, the entry that names it.
+---@param key Key
+---@param name? string The name, if it is not the whole of that entry.
+---@return kustomize.Path
+function loader.find(layer, holder, key, name)
+  name = name or holder[key]
+  if name:find "^https?://" then
+    entries.fail(holder, key, "single files are not downloaded; save this one in the repository, and name it by its path")
+  end
+  local direct = loader.clean(paths.join(layer.real, name))
+  local path = loader.clean(paths.join(layer.folder, name))
+  local real = blaming(holder, key, host.resolve, direct)
+  -- After a link, `..` leads elsewhere than the text suggests.
+  if name:find("..", 1, true) and select(2, pcall(host.resolve, path)) ~= real then
+    path = direct
+  end
+  local kind = blaming(holder, key, files.kind, real)
+  if not kind then
+    blaming(holder, key, files.fail_to_read, path)
+  end
+  return { path = path, real = real, kind = kind }
+end
+
+---@param layer kustomize.Layer
+---@param found kustomize.Path
+---@param holder Tree With `key`, the entry that names it.
+---@param key Key
+---@return string bytes
+function loader.read_found(layer, found, holder, key)
+  local is_restricted = layer.repository or layer.build.options.load_restrictor ~= "none"
+  if found.kind == "folder" then
+    entries.fail(holder, key, "%s is a folder, but a file is needed here", found.path)
+  elseif is_restricted and not loader.is_within(found.real, layer.real) then
+    entries.fail(
+      holder,
+      key,
+      "kustomize reads no file outside %s, the kustomization's folder; move %s there, or name a folder with a kustomization",
+      layer.folder,
+      found.path
+    )
+  end
+  return blaming(holder, key, files.read, found.path)
+end
+
+---@param layer kustomize.Layer
+---@param holder Tree With `key`, the entry that names the file.
+---@param key Key
+---@param name? string
+---@return string bytes
+---@return string path
+function loader.read(layer, holder, key, name)
+  local found = loader.find(layer, holder, key, name)
+  return loader.read_found(layer, found, holder, key), found.path
+end
+
+---Reads a file that holds no resources, so that `yes` is true.
+---@param layer kustomize.Layer
+---@param holder Tree
+---@param key Key
+---@return Tree stream
+function loader.read_data(layer, holder, key)
+  local bytes, path = loader.read(layer, holder, key)
+  return documents.read_either(files.decode(bytes, path), path)
+end
+
+---The objects of a stream. The items of lists come last, as in kustomize.
+---@param stream Tree
+---@return Tree[]
+function loader.objects(stream)
+  local queue, objects = {}, {}
+  for position, doc in ipairs(stream) do
+    queue[position] = doc
+  end
+  for _, doc in ipairs(queue) do
+    local is_empty = doc == null or type(doc) == "table" and next(doc) == nil
+    local kind = trees.kind(doc) == "map" and entries.text(doc, "kind") or ""
+    local is_list = kind:find "List$"
+    if kind == "" and not is_empty then
+      report.fail(type(doc) == "table" and doc or stream, "this is no Kubernetes object: it has no kind")
+    elseif is_list and doc.items ~= nil then
+      if doc.items ~= null and trees.kind(doc.items) ~= "list" then
+        entries.fail(doc, "items", "the items of a %s must be a list", kind)
+      end
+      for _, item in ipairs(doc.items ~= null and doc.items or {}) do
+        queue[#queue + 1] = item
+      end
+    elseif not is_empty then
+      if not is_list and entries.text(doc.metadata, "name") == "" then
+        report.fail(doc, "this %s has no metadata.name, which kustomize needs", kind)
+      end
+      objects[#objects + 1] = doc
+    end
+  end
+  return objects
+end
+
+---@param bytes string
+---@param path string
+---@param where? Where The string that holds the text, if no file does.
+---@return Tree stream Typed as kustomize types resources.
+function loader.parse(bytes, path, where)
+  return documents.read_either(files.decode(bytes, path), path, where, true)
+end
+
+---Whether an entry that may be a path holds YAML instead.
+---@param text string
+---@return boolean
+function loader.is_inline(text)
+  return text:find "\n" ~= nil or text:find "^%s*{" ~= nil
+end
+
+return loader

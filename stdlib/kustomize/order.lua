@@ -1,0 +1,105 @@
+-- The order of kustomize's output.
+
+local entries = require "kustomize.entries"
+
+local order = {}
+
+-- stylua: ignore
+local FIRST = {
+  "Namespace", "ResourceQuota", "StorageClass", "CustomResourceDefinition", "ServiceAccount",
+  "PodSecurityPolicy", "Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding", "ConfigMap",
+  "Secret", "Endpoints", "Service", "LimitRange", "PriorityClass", "PersistentVolume",
+  "PersistentVolumeClaim", "Deployment", "StatefulSet", "CronJob", "PodDisruptionBudget",
+}
+local LAST = { "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" }
+
+---@param first string[]
+---@param last string[]
+---@return table<string, integer> ranks By kind; the others rank 0.
+local function ranks_of(first, last)
+  local ranks = {}
+  for position, kind in ipairs(first) do
+    ranks[kind] = position - #first - 1
+  end
+  for position, kind in ipairs(last) do
+    ranks[kind] = position
+  end
+  return ranks
+end
+
+local USUAL_RANKS = ranks_of(FIRST, LAST)
+
+---@param text string?
+---@param stand_in string Sorts after any name.
+---@return string
+local function or_last(text, stand_in)
+  return text ~= "" and text or stand_in
+end
+
+---@param gvk kustomize.Gvk
+---@return string
+local function sort_text(gvk)
+  return ("%s_%s_%s"):format(
+    or_last(gvk.group, "~G"),
+    or_last(gvk.version, "~V"),
+    or_last(gvk.kind, "~K")
+  )
+end
+
+---@param gvks kustomize.Gvk[] Sorted in place.
+---@param ranks? table<string, integer>
+function order.sort_types(gvks, ranks)
+  ranks = ranks or USUAL_RANKS
+  table.sort(gvks, function(a, b)
+    local first, second = ranks[a.kind] or 0, ranks[b.kind] or 0
+    if first ~= second then
+      return first < second
+    elseif a.kind == "Namespace" and b.kind == "Namespace" and (a.group == "") ~= (b.group == "") then
+      return a.group == ""
+    end
+    return sort_text(a) < sort_text(b)
+  end)
+end
+
+---@param options Tree? A kustomization's sortOptions.
+---@return table<string, integer>? ranks Nil to leave the order alone.
+local function ranks_for(options)
+  if not options then
+    return USUAL_RANKS
+  end
+  local custom = options.legacySortOptions
+  if options.order == "legacy" then
+    return custom and ranks_of(custom.orderFirst or {}, custom.orderLast or {}) or USUAL_RANKS
+  elseif options.order ~= "fifo" then
+    entries.fail(options, "order", "the order must be legacy or fifo")
+  elseif custom then
+    entries.fail(options, "legacySortOptions", "legacySortOptions needs `order: legacy`")
+  end
+end
+
+---@param resources kustomize.Resource[] With distinct ids.
+---@param options Tree? A kustomization's sortOptions.
+---@return kustomize.Resource[]
+function order.sorted(resources, options)
+  local ranks = ranks_for(options)
+  if not ranks then
+    return resources
+  end
+  local types, by_type, sorted = {}, {}, {}
+  for _, resource in ipairs(resources) do
+    local id = resource.id
+    if not by_type[id.type] then
+      types[#types + 1], by_type[id.type] = id.type, {}
+    end
+    by_type[id.type][or_last(id.namespace, "~X") .. "|" .. id.name] = resource
+  end
+  order.sort_types(types, ranks)
+  for _, type in ipairs(types) do
+    for _, resource in pairs(by_type[type]) do
+      sorted[#sorted + 1] = resource
+    end
+  end
+  return sorted
+end
+
+return order

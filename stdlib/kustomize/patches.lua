@@ -1,0 +1,225 @@
+-- Strategic merge patches and JSON patches.
+
+local Set = require "kustomize.set"
+local documents = require "runtime.documents"
+local entries = require "kustomize.entries"
+local files = require "runtime.files"
+local ids = require "kustomize.ids"
+local loader = require "kustomize.loader"
+local merge = require "host.merge"
+local report = require "runtime.report"
+local selectors = require "kustomize.selector"
+local trees = require "host.tree"
+
+local patches = {}
+
+---@class kustomize.PatchText
+---@field text string
+---@field name string
+---@field where? Where The string that holds it, if no file does.
+
+---@param holder Tree
+---@param key Key
+---@return kustomize.PatchText
+local function inline_text(holder, key)
+  return { text = holder[key], name = "(inline patch)", where = entries.where(holder, key) }
+end
+
+---@param layer kustomize.Layer
+---@param holder Tree
+---@param key Key
+---@return kustomize.PatchText
+local function file_text(layer, holder, key)
+  local bytes, path = loader.read(layer, holder, key)
+  return { text = files.decode(bytes, path), name = path }
+end
+
+---@param layer kustomize.Layer
+---@param config Tree
+---@param field string That of an inline patch.
+---@return kustomize.PatchText
+local function text_of(layer, config, field)
+  local has_inline = (config[field] or ""):find "%S" ~= nil
+  if has_inline == (config.path ~= nil) then
+    report.fail(config, "a patch needs either `path` or `%s`", field)
+  end
+  return has_inline and inline_text(config, field) or file_text(layer, config, "path")
+end
+
+---@param source kustomize.PatchText
+---@return Tree stream
+local function parse(source)
+  return loader.parse(source.text, source.name, source.where)
+end
+
+---@param holder Tree
+---@param from any
+---@param key string
+local function copy_or_remove(holder, from, key)
+  if trees.kind(from) and entries.text(from, key) ~= "" then
+    entries.copy(holder, key, from, key)
+  else
+    holder[key] = nil
+  end
+end
+
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param resource kustomize.Resource
+---@param patch Tree Takes on the resource's id, as far as it may not change that.
+---@param options table
+local function merge_into(layer, set, resource, patch, options)
+  local doc = resource.doc
+  if options.allowNameChange or options.allowKindChange then
+    Set.remember(resource)
+  end
+  copy_or_remove(patch, doc, "apiVersion")
+  if not options.allowKindChange then
+    copy_or_remove(patch, doc, "kind")
+  end
+  if not options.allowNameChange then
+    copy_or_remove(patch.metadata, doc.metadata, "name")
+  end
+  copy_or_remove(patch.metadata, doc.metadata, "namespace")
+
+  local schemas = layer.build.schemas or require("kustomize.schemas").built_in
+  local result = merge.strategic_as_kustomize(doc, patch, schemas(resource.id.type))
+  if not result then
+    set:remove(resource)
+  else
+    resource.doc = result
+    set:refresh(resource)
+  end
+end
+
+---@param set kustomize.Set
+---@param patch Tree
+---@return kustomize.Resource
+local function named_by(set, patch)
+  local id = ids.of(patch)
+  local found = set:with("key", id.key)
+  if #found == 0 then
+    report.fail(patch, "this patch is for %s (%s), which is not in the build%s", ids.describe(id), id.type.api_version, set:hint(id.name, id.type.kind))
+  elseif #found > 1 then
+    report.fail(patch, "this patch could be for %s; give it a target", Set.describe(found))
+  end
+  return found[1]
+end
+
+---With a target, and in patchesStrategicMerge, kustomize reads labels and annotations as text.
+---@param patch Tree
+local function spell_out_metadata(patch)
+  for _, field in ipairs { "labels", "annotations" } do
+    local map = patch.metadata[field]
+    for key, value in pairs(trees.kind(map) == "map" and map or {}) do
+      if value == null then
+        report.warn(entries.where(map, key), "kustomize stores this null as text; to remove '%s', use a JSON patch", key)
+      end
+    end
+    entries.as_strings(patch.metadata, field)
+  end
+end
+
+---@param source kustomize.PatchText
+---@param stream Tree
+---@return Tree[]
+local function objects_of(source, stream)
+  local objects = loader.objects(stream)
+  for _, patch in ipairs(objects) do
+    if trees.kind(patch.metadata) ~= "map" then
+      report.fail(source.where or patch, "a strategic merge patch needs a metadata.name")
+    end
+  end
+  return objects
+end
+
+---@param set kustomize.Set
+---@param config Tree
+---@param source kustomize.PatchText
+---@param remembers boolean Whether references follow a resource that it renames.
+local function apply_operations(set, config, source, remembers)
+  -- Here, unlike in a resource, `yes` is true.
+  local operations = documents.read_either(source.text, source.name, source.where)[1]
+  if not config.target then
+    report.fail(config, "a JSON patch needs a target")
+  elseif not remembers and (not operations or trees.equal(operations, trees.list())) then
+    report.fail(config, "this patch has no operations")
+  end
+  for _, resource in ipairs(selectors.select(set, config.target)) do
+    if remembers then
+      Set.remember(resource)
+    end
+    -- kustomize keeps its notes in annotations, so a patch finds that map if there are any.
+    local metadata = resource.doc.metadata
+    if resource.previous[1] or resource.needs_hash or resource.from_helm then
+      entries.ensure_map(metadata, "annotations", config, "target")
+    end
+    resource.doc = merge.json_patch(resource.doc, operations, true)
+    if trees.kind(resource.doc) ~= "map" or entries.text(resource.doc.metadata, "name") == "" then
+      report.fail(operations, "this patch leaves %s without a name", ids.describe(resource.id))
+    end
+    entries.as_strings(resource.doc.metadata, "annotations")
+    set:refresh(resource)
+  end
+end
+
+---An entry of `patches`, which may be of either kind.
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param config Tree
+function patches.apply(layer, set, config)
+  local source = text_of(layer, config, "patch")
+  if source.where then
+    -- kustomize trims it, which takes the last line break from a block scalar at its end.
+    source.text = source.text:match "^.*%S":gsub("^(%s-) *(%S)", "%1%2")
+  end
+  local stream = parse(source)
+  if trees.kind(stream[1]) == "list" then
+    return apply_operations(set, config, source, true)
+  end
+  local objects, options = objects_of(source, stream), config.options or {}
+  if config.target and objects[2] then
+    report.fail(objects[2], "a patch with a target must be one document, but a second starts here")
+  end
+  for _, patch in ipairs(objects) do
+    if config.target then
+      spell_out_metadata(patch)
+    end
+    for _, resource in ipairs(config.target and selectors.select(set, config.target) or { named_by(set, patch) }) do
+      merge_into(layer, set, resource, patch, options)
+    end
+  end
+end
+
+---An entry of `patchesJson6902`.
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param config Tree
+---@param field string That of an inline patch.
+function patches.apply_json(layer, set, config, field)
+  if not (config.target and config.target.name) then
+    report.fail(config, "this patch needs a target with a name")
+  end
+  apply_operations(set, config, text_of(layer, config, field), false)
+end
+
+---The entries of `patchesStrategicMerge`.
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param list Tree Paths, or patches.
+function patches.apply_strategic(layer, set, list)
+  local has_patched = false
+  for position, entry in ipairs(list) do
+    local source = loader.is_inline(entry) and inline_text(list, position) or file_text(layer, list, position)
+    for _, patch in ipairs(objects_of(source, parse(source))) do
+      spell_out_metadata(patch)
+      merge_into(layer, set, named_by(set, patch), patch, {})
+      has_patched = true
+    end
+  end
+  if not has_patched then
+    report.fail(list, "these patches are all empty")
+  end
+end
+
+return patches

@@ -1,0 +1,206 @@
+-- The built-in plugins, as `generators`, `transformers` and `validators` configure them.
+
+local entries = require "kustomize.entries"
+local generators = require "kustomize.generators"
+local images = require "kustomize.images"
+local loader = require "kustomize.loader"
+local names = require "kustomize.names"
+local patches = require "kustomize.patches"
+local paths = require "runtime.paths"
+local replacements = require "kustomize.replacements"
+local report = require "runtime.report"
+local selectors = require "kustomize.selector"
+local shapes = require "kustomize.shapes"
+local specs = require "kustomize.specs"
+local transformers = require "kustomize.transformers"
+local trees = require "host.tree"
+
+local plugins = {}
+
+local LENIENCY = { unknown_fields = true, unquoted_text = true }
+local SUBJECT_MODES = { defaultOnly = true, allServiceAccounts = true, none = true }
+
+---@type table<string, fun(layer: kustomize.Layer, set: kustomize.Set, config: Tree)>
+local TRANSFORMERS = {
+  PatchTransformer = patches.apply,
+}
+
+function TRANSFORMERS.AnnotationsTransformer(_, set, config)
+  transformers.stamp(set, config, "annotations", specs.read(config.fieldSpecs))
+end
+
+function TRANSFORMERS.HashTransformer(_, set)
+  generators.add_hashes(set)
+end
+
+function TRANSFORMERS.ImageTagTransformer(_, set, config)
+  images.change(set, { config.imageTag }, specs.read(config.fieldSpecs))
+end
+
+function TRANSFORMERS.LabelTransformer(_, set, config)
+  transformers.stamp(set, config, "labels", specs.read(config.fieldSpecs))
+end
+
+function TRANSFORMERS.NamespaceTransformer(_, set, config)
+  local subjects = config.setRoleBindingSubjects
+  if subjects and not SUBJECT_MODES[subjects] then
+    entries.fail(config, "setRoleBindingSubjects", "this cannot be '%s'%s", subjects, report.choices(subjects, report.keys(SUBJECT_MODES)))
+  end
+  if config.metadata.namespace then
+    names.move(set, {
+      config = config.metadata,
+      field = "namespace",
+      specs = specs.read(config.fieldSpecs),
+      unset_only = config.unsetOnly,
+      subjects = subjects,
+    })
+  end
+end
+
+function TRANSFORMERS.PatchJson6902Transformer(layer, set, config)
+  patches.apply_json(layer, set, config, "jsonOp")
+end
+
+function TRANSFORMERS.PatchStrategicMergeTransformer(layer, set, config)
+  local list = config.paths or trees.list()
+  if config.patches then
+    entries.copy(list, #list + 1, config, "patches")
+  elseif not list[1] then
+    report.fail(config, "this transformer needs `paths` or `patches`")
+  end
+  patches.apply_strategic(layer, set, list)
+end
+
+function TRANSFORMERS.PrefixSuffixTransformer(_, set, config)
+  if not config.fieldSpecs then
+    report.fail(config, "this transformer needs fieldSpecs, such as `- path: metadata/name`")
+  end
+  names.affix(set, "prefixes", config, "prefix", specs.read(config.fieldSpecs))
+  names.affix(set, "suffixes", config, "suffix", specs.read(config.fieldSpecs))
+end
+
+TRANSFORMERS.PrefixTransformer = TRANSFORMERS.PrefixSuffixTransformer
+TRANSFORMERS.SuffixTransformer = TRANSFORMERS.PrefixSuffixTransformer
+
+function TRANSFORMERS.ReplacementTransformer(layer, set, config)
+  replacements.apply(layer, set, config.replacements or {})
+end
+
+function TRANSFORMERS.ReplicaCountTransformer(_, set, config)
+  transformers.scale(set, config.replica or config, specs.read(config.fieldSpecs))
+end
+
+---@param path string
+---@param position integer From 1.
+---@param part string
+---@return string
+local function with_path_part(path, position, part)
+  local root, rest = path:match "^(/?)(.*)$"
+  local parts = rest == "" and {} or entries.split(rest, "/")
+  table.insert(parts, math.min(position, #parts + 1), part)
+  return loader.clean(root .. table.concat(parts, "/"))
+end
+
+---@param set kustomize.Set
+---@param config Tree
+---@param target Tree
+local function add_value(set, config, target)
+  local position = target.filePathPosition or 0
+  if not target.fieldPath or position < 0 then
+    report.fail(target, "a target needs a fieldPath, and its filePathPosition cannot be negative")
+  end
+  for _, resource in ipairs(target.selector and selectors.select(set, target.selector) or set:all()) do
+    if target.fieldPath == "metadata/namespace" then
+      names.move_one({ config = config, field = "value", specs = {} }, resource, {})
+    else
+      for holder, key in entries.along(resource.doc, target.fieldPath, "holder", config, "value") do
+        entries.expect_scalar(holder, key, "a ValueAddTransformer")
+        local value = position > 0 and with_path_part(entries.text(holder, key), position, config.value)
+        entries.put(holder, key, value or config.value, config, "value")
+      end
+    end
+    set:refresh(resource)
+  end
+end
+
+function TRANSFORMERS.ValueAddTransformer(layer, set, config)
+  local value = (config.value or ""):match "^%s*(.*%S)" or select(2, paths.split(layer.real))
+  entries.put(config, "value", value, config, "value")
+  local stream = config.targetFilePath and loader.read_data(layer, config, "targetFilePath")
+  local more = stream and stream[1] and shapes.conform(stream, 1, shapes.VALUE_TARGETS, LENIENCY).targets
+  if not (config.targets or {})[1] and not (more or {})[1] then
+    report.fail(config, "this transformer has no targets")
+  end
+  for _, targets in ipairs { config.targets or {}, more or {} } do
+    for _, target in ipairs(targets) do
+      add_value(set, config, target)
+    end
+  end
+end
+
+---@param plugin kustomize.Resource
+---@param known table<string, any> By kind.
+---@param role string
+---@return Tree config
+local function configuration_of(plugin, known, role)
+  local type = plugin.id.type
+  if type.api_version ~= "builtin" then
+    report.fail(
+      plugin.doc,
+      "%s %s (%s) is an exec or container plugin, and those are not run; do its work in a Lua stage after kustomize.build",
+      type.kind,
+      plugin.id.name,
+      type.api_version
+    )
+  elseif not known[type.kind] then
+    report.fail(plugin.doc, "there is no built-in %s %s%s", role, type.kind, report.choices(type.kind, report.keys(known)))
+  end
+  return shapes.conform(trees.list(plugin.doc), 1, shapes.PLUGINS[type.kind], LENIENCY)
+end
+
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param plugin kustomize.Resource
+function plugins.transform(layer, set, plugin)
+  local config = configuration_of(plugin, TRANSFORMERS, "transformer")
+  TRANSFORMERS[plugin.id.type.kind](layer, set, config)
+end
+
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param plugin kustomize.Resource A transformer that must change nothing.
+function plugins.validate(layer, set, plugin)
+  local function snapshot()
+    local docs = trees.list()
+    for position, resource in ipairs(set:all()) do
+      docs[position] = resource.doc
+    end
+    return docs
+  end
+  local before = snapshot()
+  plugins.transform(layer, set, plugin)
+  if not trees.equal(before, snapshot()) then
+    report.fail(plugin.doc, "this validator changes the objects; list it under `transformers`")
+  end
+end
+
+local GENERATED_KINDS = {
+  ConfigMapGenerator = "ConfigMap",
+  HelmChartInflationGenerator = true,
+  SecretGenerator = "Secret",
+}
+
+---@param layer kustomize.Layer
+---@param plugin kustomize.Resource
+---@return kustomize.Resource[]
+---@return Tree config
+function plugins.generate(layer, plugin)
+  local config = configuration_of(plugin, GENERATED_KINDS, "generator")
+  local kind = GENERATED_KINDS[plugin.id.type.kind]
+  if kind == true then
+    return require("kustomize.charts").inflate(layer, config, config), config
+  end
+  return { generators.generate(layer, kind --[[@as "ConfigMap"|"Secret"]], config) }, config
+end
+
+return plugins

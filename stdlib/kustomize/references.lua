@@ -1,0 +1,241 @@
+-- Makes the fields that name an object follow its renaming. This runs once, on the whole build.
+
+local Set = require "kustomize.set"
+local entries = require "kustomize.entries"
+local ids = require "kustomize.ids"
+local trees = require "host.tree"
+
+local references = {}
+
+---@class references.Index
+---@field by_name table<string, kustomize.Resource[]> By earlier name.
+---@field by_scope table<string, table<string, kustomize.Resource[]>> By present scope, then that.
+---@field moved table<string, table<string, true>> By original scope: the scopes its objects are in.
+
+---A field of one resource, and what it may name.
+---@class references.Search
+---@field index references.Index
+---@field referrer kustomize.Resource
+---@field target kustomize.Gvk
+---@field role? kustomize.Gvk What a roleRef says of its target.
+---@field other_scopes table<string, true> The namespaces of a RoleBinding's service accounts.
+
+---@param map table
+---@param key any
+---@return table
+local function ensure(map, key)
+  map[key] = map[key] or {}
+  return map[key]
+end
+
+---@param resources kustomize.Resource[]
+---@return references.Index
+local function index_of(resources)
+  local index = { by_name = {}, by_scope = {}, moved = {} }
+  for _, resource in ipairs(resources) do
+    ensure(index.moved, Set.original_id(resource).scope)[resource.id.scope] = true
+    for _, id in ipairs(resource.previous) do
+      local named = ensure(index.by_name, id.name)
+      if named[#named] ~= resource then
+        named[#named + 1] = resource
+        table.insert(ensure(ensure(index.by_scope, resource.id.scope), id.name), resource)
+      end
+    end
+  end
+  return index
+end
+
+---@param resource kustomize.Resource
+---@param gvk kustomize.Gvk
+---@return boolean
+local function was_of(resource, gvk)
+  for _, id in ipairs(resource.previous) do
+    if ids.selects(gvk, id.type) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param resources kustomize.Resource[]
+---@param test fun(resource: kustomize.Resource): any
+---@return kustomize.Resource[]
+local function filter(resources, test)
+  local kept = {}
+  for _, resource in ipairs(resources) do
+    kept[#kept + 1] = test(resource) and resource or nil
+  end
+  return kept
+end
+
+---The objects of the right kind that once had the name, and that the referrer can see.
+---@param search references.Search
+---@param name string
+---@return kustomize.Resource[]
+local function candidates(search, name)
+  local found, own_scope = {}, search.referrer.id.scope
+  local function add(resources, kind)
+    for _, resource in ipairs(resources or {}) do
+      local fits = was_of(resource, search.target) and (not search.role or was_of(resource, search.role))
+      found[#found + 1] = fits and (not kind or resource.id.type.kind == kind and resource.id.namespace ~= "") and resource or nil
+    end
+  end
+  if own_scope == ids.CLUSTER then
+    add(search.index.by_name[name])
+  else
+    add(ensure(search.index.by_scope, own_scope)[name])
+    add(ensure(search.index.by_scope, ids.CLUSTER)[name])
+    for scope in pairs(search.other_scopes) do
+      add(ensure(search.index.by_scope, scope)[name], "ServiceAccount")
+    end
+  end
+  return found
+end
+
+---A stated namespace is an original one if anything in sight came from it, or else a present one.
+---@param search references.Search
+---@param found kustomize.Resource[]
+---@param namespace string
+---@return kustomize.Resource[]
+local function in_namespace(search, found, namespace)
+  local own_scope, scopes = search.referrer.id.scope, search.index.moved[namespace]
+  local is_original = scopes and (own_scope == ids.CLUSTER or scopes[own_scope])
+  for scope in pairs(search.other_scopes) do
+    is_original = is_original or scopes and scopes[scope]
+  end
+  return filter(found, function(resource)
+    return (is_original and Set.original_id(resource) or resource.id).scope == namespace
+  end)
+end
+
+---@param a string[]?
+---@param b string[]?
+---@param allows_none boolean
+---@return boolean
+local function end_alike(a, b, allows_none)
+  if not a or not b then
+    return allows_none or a == b
+  end
+  for back = 0, math.min(#a, #b) - 1 do
+    if a[#a - back] ~= b[#b - back] then
+      return false
+    end
+  end
+  return true
+end
+
+---Of several, keeps those that were given the same prefixes and suffixes as the referrer.
+---@param found kustomize.Resource[]
+---@param referrer kustomize.Resource
+---@return kustomize.Resource[]
+local function narrow(found, referrer)
+  for _, allows_none in ipairs { true, false } do
+    found = not found[2] and found
+      or filter(found, function(resource)
+        return end_alike(resource.prefixes, referrer.prefixes, allows_none)
+          and end_alike(resource.suffixes, referrer.suffixes, allows_none)
+      end)
+  end
+  return found
+end
+
+---@param search references.Search
+---@param holder Tree With `key`, the entry that has the name.
+---@param key Key
+---@param has_namespace boolean Whether `holder.namespace` goes with it.
+local function follow(search, holder, key, has_namespace)
+  local name = entries.text(holder, key)
+  if not search.index.by_name[name] then
+    return
+  end
+  local found = candidates(search, name)
+  if has_namespace and holder.namespace ~= nil and holder.namespace ~= null then
+    found = in_namespace(search, found, entries.text(holder, "namespace"))
+  end
+  found = narrow(found, search.referrer)
+  local chosen = found[1]
+  for _, rival in ipairs(found) do
+    if rival.id.name ~= chosen.id.name or has_namespace and rival.id.namespace ~= chosen.id.namespace then
+      entries.fail(holder, key, "'%s' could mean %s", name, Set.describe(found))
+    end
+  end
+  if chosen then
+    entries.copy(holder, key, chosen.doc.metadata, "name")
+    if has_namespace and chosen.id.namespace ~= "" then
+      entries.copy(holder, "namespace", chosen.doc.metadata, "namespace")
+    end
+  end
+end
+
+---@param search references.Search
+---@param holder Tree
+---@param key Key
+local function follow_value(search, holder, key)
+  local value = holder[key]
+  local kind = trees.kind(value)
+  if kind == "list" then
+    for position in ipairs(value) do
+      follow_value(search, value, position)
+    end
+  elseif not kind then
+    follow(search, holder, key, false)
+  elseif value.name == nil then
+    entries.fail(holder, key, "this should name a %s, but it has no `name`", search.target.kind)
+  else
+    follow(search, value, "name", true)
+  end
+end
+
+---@param resource kustomize.Resource
+---@return table<string, true>
+local function subject_namespaces(resource)
+  local namespaces = {}
+  if resource.id.type.kind == "RoleBinding" then
+    for subject in entries.along(resource.doc, "subjects/namespace") do
+      if subject.kind == "ServiceAccount" then
+        if subject.namespace == null then
+          entries.fail(subject, "namespace", "this namespace is blank; give one, or remove the key")
+        end
+        namespaces[entries.text(subject, "namespace")] = true
+      end
+    end
+    namespaces[resource.id.scope] = nil
+  end
+  return namespaces
+end
+
+---@param known kustomize.NameReference[]
+---@param type kustomize.Type
+---@return { path: string, target: kustomize.Gvk, is_role: boolean }[]
+local function links_of(known, type)
+  local links = {}
+  for _, target in ipairs(known) do
+    for _, spec in ipairs(target.specs) do
+      if ids.selects(spec, type) then
+        links[#links + 1] = { path = spec.path, target = target, is_role = spec.path:find "roleRef/name$" ~= nil }
+      end
+    end
+  end
+  return links
+end
+
+---@param set kustomize.Set
+---@param known kustomize.NameReference[]
+function references.update(set, known)
+  local index, links = index_of(set:all()), {}
+  for _, resource in ipairs(set:all()) do
+    local type = Set.original_id(resource).type
+    local search = { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
+    links[type] = links[type] or links_of(known, type)
+    for _, link in ipairs(links[type]) do
+      for holder, key in entries.along(resource.doc, link.path) do
+        local states_role = link.is_role and holder.apiGroup and holder.kind
+        search.target = link.target
+        search.role = states_role and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") } or nil
+        follow_value(search, holder, key)
+      end
+    end
+  end
+end
+
+return references

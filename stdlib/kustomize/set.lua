@@ -1,0 +1,215 @@
+-- The objects of a build, in order, with every id that each has had.
+
+local ids = require "kustomize.ids"
+local report = require "runtime.report"
+
+---@class kustomize.Resource
+---@field doc Tree
+---@field id kustomize.Id
+---@field previous kustomize.Id[] Oldest first.
+---@field prefixes? string[] Innermost first.
+---@field suffixes? string[]
+---@field needs_hash? boolean
+---@field from_helm? boolean
+---@field is_removed? boolean
+---@field origin? kustomize.Origin Only if `buildMetadata` asks.
+---@field changed_by? kustomize.Origin[]
+
+---@class kustomize.Set
+---@field private items kustomize.Resource[]
+---@field private has_removed boolean
+---@field private current table<string, kustomize.Resource> By key; an entry can be out of date.
+---@field private indexes table<string, table<string, kustomize.Resource[]>> Built when needed.
+local Set = {}
+Set.__index = Set
+
+---@return kustomize.Set
+function Set.new()
+  return setmetatable({ items = {}, has_removed = false, current = {}, indexes = {} }, Set)
+end
+
+---@param doc Tree
+---@return kustomize.Resource
+function Set.resource(doc)
+  return { doc = doc, id = ids.of(doc), previous = {} }
+end
+
+---@param resource kustomize.Resource
+---@return kustomize.Id
+function Set.original_id(resource)
+  return resource.previous[1] or resource.id
+end
+
+---Whether `test` holds for the present id or an earlier one.
+---@param resource kustomize.Resource
+---@param test fun(id: kustomize.Id): boolean?
+---@return boolean
+function Set.any_id(resource, test)
+  for _, id in ipairs(resource.previous) do
+    if test(id) then
+      return true
+    end
+  end
+  return test(resource.id) or false
+end
+
+---Makes the present id one by which references and patches will still find the resource.
+---@param resource kustomize.Resource
+function Set.remember(resource)
+  resource.previous[#resource.previous + 1] = resource.id
+end
+
+---@param index table<string, table>
+---@param value string
+---@param resource kustomize.Resource
+local function file_under(index, value, resource)
+  local list = index[value] or {}
+  if not list[resource] then
+    index[value], list[#list + 1], list[resource] = list, resource, true
+  end
+end
+
+---@param index table<string, table>
+---@param field string
+---@param resource kustomize.Resource
+local function file(index, field, resource)
+  file_under(index, resource.id[field], resource)
+  for _, id in ipairs(resource.previous) do
+    file_under(index, id[field], resource)
+  end
+end
+
+---@private
+---@param resource kustomize.Resource
+function Set:register(resource)
+  self.current[resource.id.key] = resource
+  if self.indexes.key then
+    file(self.indexes.key, "key", resource)
+  end
+  if self.indexes.name then
+    file(self.indexes.name, "name", resource)
+  end
+end
+
+---@param resource kustomize.Resource
+---@param rival kustomize.Resource
+---@param where Where?
+local function fail_on_clash(resource, rival, where)
+  local first, second = report.place(rival.doc), report.place(resource.doc)
+  report.fail(
+    where or resource.doc,
+    "%s would be in the build twice, from %s and from %s; rename or remove one",
+    ids.describe(resource.id),
+    first,
+    second
+  )
+end
+
+---@param resource kustomize.Resource
+---@param where Where What brings it in.
+function Set:add(resource, where)
+  local rival = self.current[resource.id.key]
+  if rival and not rival.is_removed and rival.id.key == resource.id.key then
+    fail_on_clash(resource, rival, where)
+  end
+  self.items[#self.items + 1] = resource
+  self:register(resource)
+end
+
+---@param resource kustomize.Resource
+function Set:remove(resource)
+  resource.is_removed, self.has_removed = true, true
+end
+
+---Takes note of an edit that may have changed the id.
+---@param resource kustomize.Resource
+function Set:refresh(resource)
+  local id = ids.of(resource.doc)
+  -- kustomize remembers earlier kinds, but not earlier versions.
+  if id.type.api_version ~= resource.id.type.api_version then
+    for position, old in ipairs(resource.previous) do
+      local type = ids.type(id.type.api_version, old.type.kind)
+      resource.previous[position] = ids.new(type, old.name, old.namespace)
+    end
+  end
+  resource.id = id
+  self:register(resource)
+end
+
+---@return kustomize.Resource[] resources Not to be changed.
+function Set:all()
+  if self.has_removed then
+    local kept = {}
+    for _, resource in ipairs(self.items) do
+      kept[#kept + 1] = not resource.is_removed and resource or nil
+    end
+    self.items, self.has_removed = kept, false
+  end
+  return self.items
+end
+
+---The resources that have or have had a name, or a key.
+---@param field "name"|"key"
+---@param value string
+---@return kustomize.Resource[]
+function Set:with(field, value)
+  if not self.indexes[field] then
+    self.indexes[field] = {}
+    for _, resource in ipairs(self:all()) do
+      file(self.indexes[field], field, resource)
+    end
+  end
+  local function has_value(id)
+    return id[field] == value
+  end
+  local found = {}
+  for _, resource in ipairs(self.indexes[field][value] or {}) do
+    if not resource.is_removed and Set.any_id(resource, has_value) then
+      found[#found + 1] = resource
+    end
+  end
+  return found
+end
+
+---Fails if renaming has given two resources one id.
+---@param where Where?
+function Set:check_distinct(where)
+  local seen = {}
+  for _, resource in ipairs(self:all()) do
+    if seen[resource.id.key] then
+      fail_on_clash(resource, seen[resource.id.key], where)
+    end
+    seen[resource.id.key] = resource
+  end
+end
+
+---Names some resources with their places, for a message.
+---@param resources kustomize.Resource[]
+---@return string
+function Set.describe(resources)
+  local docs = {}
+  for position, resource in ipairs(resources) do
+    docs[position] = resource.doc
+  end
+  return require("k8s.selection").describe(docs)
+end
+
+---A suggestion for a name that nothing of that kind has.
+---@param name string
+---@param kind string?
+---@return string
+function Set:hint(name, kind)
+  local names = {}
+  for _, resource in ipairs(self:all()) do
+    local id = resource.id
+    if not kind or id.type.kind == kind then
+      if kind and id.name == name then
+        return ("; there is %s with apiVersion %s"):format(ids.describe(id), id.type.api_version)
+      end
+      names[#names + 1] = id.name ~= name and id.name or nil
+    end
+  end
+  return report.hint(name, names)
+end
+
+return Set

@@ -1,0 +1,204 @@
+-- Field specs, which tell a transformer where to work, and the configurations that extend them.
+
+local defaults = require "kustomize.defaults"
+local ids = require "kustomize.ids"
+local loader = require "kustomize.loader"
+local order = require "kustomize.order"
+local report = require "runtime.report"
+local shapes = require "kustomize.shapes"
+local tree = require "tree"
+
+local specs = {}
+
+---@class kustomize.Spec: kustomize.Gvk
+---@field path string
+---@field create? boolean
+---@field where? Where
+
+---The kind named, and the fields that name it.
+---@class kustomize.NameReference: kustomize.Gvk
+---@field specs kustomize.Spec[]
+
+---Never changed, so that layers can share one.
+---@class kustomize.Configuration
+---@field nameReference kustomize.NameReference[]
+---@field [string] kustomize.Spec[]
+
+---@param given Tree? A list of specs in a file.
+---@return kustomize.Spec[]
+function specs.read(given)
+  local list = {}
+  for position, spec in ipairs(given or {}) do
+    list[position] = {
+      group = spec.group,
+      version = spec.version,
+      kind = spec.kind,
+      path = spec.path or "",
+      create = spec.create or nil,
+      where = spec,
+    }
+  end
+  return list
+end
+
+---Returns a function that gives the specs for a type, working out each answer once.
+---@param list kustomize.Spec[]
+---@return fun(type: kustomize.Type): kustomize.Spec[]
+function specs.by_type(list)
+  local known = {}
+  return function(type)
+    if not known[type] then
+      known[type] = {}
+      for _, spec in ipairs(list) do
+        known[type][#known[type] + 1] = ids.selects(spec, type) and spec or nil
+      end
+    end
+    return known[type]
+  end
+end
+
+---A spec is left out if an earlier one, for a kind that it covers, has its path.
+---@param list kustomize.Spec[]
+---@param more kustomize.Spec[]
+---@return kustomize.Spec[]
+function specs.join(list, more)
+  local joined, by_path = {}, {}
+  local function add(spec)
+    joined[#joined + 1], by_path[spec.path] = spec, by_path[spec.path] or {}
+    table.insert(by_path[spec.path], spec)
+  end
+  for _, spec in ipairs(list) do
+    add(spec)
+  end
+  for _, spec in ipairs(more) do
+    local rival
+    for _, earlier in ipairs(by_path[spec.path] or {}) do
+      rival = rival or ids.selects(spec, earlier) and earlier
+    end
+    if not rival then
+      add(spec)
+    elseif rival.create ~= spec.create then
+      report.fail(spec.where or rival.where, "another field spec has the path %s, and disagrees on `create`", spec.path)
+    end
+  end
+  return joined
+end
+
+---@param list kustomize.NameReference[]
+---@param more kustomize.NameReference[]
+---@return kustomize.NameReference[]
+local function join_references(list, more)
+  local joined = table.move(list, 1, #list, 1, {})
+  for _, new in ipairs(more) do
+    local position, all = #joined + 1, new.specs
+    for earlier, old in ipairs(joined) do
+      if ids.selects(old, new) and ids.selects(new, old) then
+        position, all = earlier, old.specs == all and all or specs.join(old.specs, new.specs)
+      end
+    end
+    joined[position] = { group = new.group, version = new.version, kind = new.kind, specs = all }
+  end
+  return joined
+end
+
+---@param configuration kustomize.Configuration
+---@param more table<string, table>
+---@return kustomize.Configuration
+function specs.merge(configuration, more)
+  if configuration == more or more == defaults then
+    return configuration
+  end
+  local merged = {}
+  for name, list in pairs(configuration) do
+    merged[name] = list
+    if more[name] and more[name] ~= list then
+      local added = table.move(more[name], 1, #more[name], 1, {})
+      order.sort_types(added)
+      merged[name] = (name == "nameReference" and join_references or specs.join)(list, added)
+      order.sort_types(merged[name])
+    end
+  end
+  return merged
+end
+
+---Reads a file of a kustomization's `configurations`.
+---@param layer kustomize.Layer
+---@param list Tree
+---@param position integer
+---@return table<string, table>
+function specs.read_configuration(layer, list, position)
+  local stream, read = loader.read_data(layer, list, position), {}
+  local file = stream[1] and shapes.conform(stream, 1, shapes.CONFIGURATION, { unquoted_text = true })
+  for name, given in pairs(file or {}) do
+    read[name] = specs.read(given)
+  end
+  for index, reference in ipairs(read.nameReference or {}) do
+    reference.specs = specs.read(file.nameReference[index].fieldSpecs)
+  end
+  return read
+end
+
+local CRD_MARKS = {
+  ["x-kubernetes-annotation"] = "commonAnnotations",
+  ["x-kubernetes-identity"] = "namePrefix",
+  ["x-kubernetes-label-selector"] = "commonLabels",
+}
+
+---@param definition any
+---@return Tree properties
+local function properties_of(definition)
+  local found = tree.type(definition) == "map"
+    and (tree.get(definition, "Schema.properties") or tree.get(definition, "schema.properties"))
+  return tree.type(found) == "map" and found or {}
+end
+
+---@param read table<string, table>
+---@param kind string
+---@param path string
+---@param property Tree
+local function add_marks(read, kind, path, property)
+  for mark, name in pairs(CRD_MARKS) do
+    read[name][#read[name] + 1] = property[mark] and { kind = kind, path = path } or nil
+  end
+  local version = property["x-kubernetes-object-ref-api-version"]
+  local target = property["x-kubernetes-object-ref-kind"]
+  if version and target then
+    local key = property["x-kubernetes-object-ref-name-key"] or "name"
+    local spec = { kind = kind, path = ("%s/%s"):format(path, key) }
+    table.insert(read.nameReference, { version = version, kind = target, specs = { spec } })
+  end
+end
+
+---Reads a file of a kustomization's `crds`: OpenAPI definitions by name, with marked fields.
+---@param layer kustomize.Layer
+---@param list Tree
+---@param position integer
+---@return table<string, table>
+function specs.read_definitions(layer, list, position)
+  local definitions = loader.read_data(layer, list, position)[1]
+  local read = { commonAnnotations = {}, commonLabels = {}, namePrefix = {}, nameReference = {} }
+  local is_open = {}
+  local function visit(kind, name, prefix)
+    is_open[name] = true
+    for key, property in pairs(properties_of(definitions[name])) do
+      local inner = tree.type(property) == "map" and property["$ref"]
+      add_marks(read, kind, prefix .. key, tree.type(property) == "map" and property or {})
+      if type(inner) == "string" and not is_open[inner] then
+        visit(kind, inner, prefix .. key .. "/")
+      end
+    end
+    is_open[name] = nil
+  end
+  for name, definition in pairs(tree.type(definitions) == "map" and definitions or {}) do
+    if tree.type(definition) ~= "map" and definition ~= null then
+      report.fail(definitions, "`crds` takes OpenAPI definitions by name; list a manifest under `resources`")
+    end
+    local properties = properties_of(definition)
+    if properties.apiVersion and properties.kind and properties.metadata then
+      visit(name:match "[^.]*$", name, "")
+    end
+  end
+  return read
+end
+
+return specs
