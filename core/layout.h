@@ -74,7 +74,7 @@ typedef struct Builder {
   Heap *heap;
   const Source *source;
   Buffer pending;
-  bool quiet; /* do not warn of repeated keys */
+  bool quiet;        /* do not warn of repeated keys */
   bool own_keys_win; /* over those of a later `<<` */
 } Builder;
 

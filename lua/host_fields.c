@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/field_spec.h"
+#include "core/replace.h"
 #include "core/yaml/resolve.h"
 #include "lua/modules.h"
 #include "lua/value.h"
@@ -38,9 +39,9 @@ static void store(lua_State *L, Heap *heap, Node *value) {
 static int host_find(lua_State *L) {
   static const char *const creations[] = {"nothing", "holder", "map", NULL};
   Heap *heap = enter(L);
-  Fields fields =
-      field_spec_find(heap, check_tree(L, 1), check_text(L, 2),
-                      (FieldCreation)luaL_checkoption(L, 3, "nothing", creations), entry_origin(L, 4));
+  Fields fields = field_spec_find(heap, check_tree(L, 1), check_text(L, 2),
+                                  (FieldCreation)luaL_checkoption(L, 3, "nothing", creations),
+                                  entry_origin(L, 4));
   if (fields.count == 0) return 0;
   lua_createtable(L, (int)(2 * fields.count), 0);
   for (size_t i = 0; i < fields.count; i++) {

@@ -50,7 +50,9 @@ static int host_rewrite(lua_State *L) {
 
 static int host_write_json(lua_State *L) {
   Buffer out = buffer_new(enter(L));
-  JsonStyle style = {.sort_keys = lua_toboolean(L, 3), .escape_html = lua_toboolean(L, 4)};
+  JsonStyle style = {.sort_keys = lua_toboolean(L, 3),
+                     .escape_html = lua_toboolean(L, 4),
+                     .escape_as_go = lua_toboolean(L, 4)};
   if (!lua_isnoneornil(L, 2)) style.indent = check_text(L, 2);
   json_write(&out, to_node(L, 1), style);
   push_text(L, buffer_text(&out));

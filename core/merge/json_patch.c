@@ -194,7 +194,8 @@ static void apply(Patcher *patcher) {
   }
 }
 
-/* kustomize passes the document through JSON, after which no strategic merge drops a bare `key:`. */
+/* kustomize passes the document through JSON, after which no strategic merge drops a bare `key:`.
+ */
 static void spell_out_nulls(Heap *heap, Node *node, int depth) {
   check_depth(heap, node->origin, depth);
   for (size_t i = 0; i < node->count; i++) {
@@ -212,6 +213,7 @@ Node *merge_json_patch(Heap *heap, Node *base, const Node *operations, bool as_k
     patcher.operation = tree_value(operations, i);
     apply(&patcher);
   }
-  if (as_kustomize && is_collection(patcher.root.value)) spell_out_nulls(heap, patcher.root.value, 1);
+  if (as_kustomize && is_collection(patcher.root.value))
+    spell_out_nulls(heap, patcher.root.value, 1);
   return patcher.root.value;
 }

@@ -1,4 +1,5 @@
-/* Where kustomize's strategic merge differs from kubectl's. It walks the whole base, patched or not.
+/* Where kustomize's strategic merge differs from kubectl's. It walks the whole base, patched or
+ * not.
  *
  * What it deploys is the truth, so its accidents are kept, with a warning where they lose data. */
 #include "core/buffer.h"

@@ -30,9 +30,9 @@ function syntax.rewrite(docs, stream) end
 ---@param value Value
 ---@param indent? string
 ---@param sort_keys? boolean
----@param escape_html? boolean As Go does.
+---@param escape_as_go? boolean Escape <, >, &, U+2028 and U+2029.
 ---@return string
-function syntax.write_json(value, indent, sort_keys, escape_html) end
+function syntax.write_json(value, indent, sort_keys, escape_as_go) end
 
 ---The text in which this was a document, and its position among the others. Copies keep both.
 ---@param doc Value

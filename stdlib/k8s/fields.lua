@@ -76,9 +76,25 @@ fields.POD_REFERENCES = {
     kind = "ResourceClaimTemplate",
   },
   { path = "volumes[*].configMap", kind = "ConfigMap", is_read = true, kustomize = CONFIG_USERS },
-  { path = "volumes[*].secret", field = "secretName", kind = "Secret", is_read = true, kustomize = CONFIG_USERS },
-  { path = "volumes[*].projected.sources[*].configMap", kind = "ConfigMap", is_read = true, kustomize = CONFIG_USERS },
-  { path = "volumes[*].projected.sources[*].secret", kind = "Secret", is_read = true, kustomize = CONFIG_USERS },
+  {
+    path = "volumes[*].secret",
+    field = "secretName",
+    kind = "Secret",
+    is_read = true,
+    kustomize = CONFIG_USERS,
+  },
+  {
+    path = "volumes[*].projected.sources[*].configMap",
+    kind = "ConfigMap",
+    is_read = true,
+    kustomize = CONFIG_USERS,
+  },
+  {
+    path = "volumes[*].projected.sources[*].secret",
+    kind = "Secret",
+    is_read = true,
+    kustomize = CONFIG_USERS,
+  },
   {
     path = "volumes[*].persistentVolumeClaim",
     field = "claimName",
@@ -106,7 +122,12 @@ for _, list in ipairs(fields.CONTAINER_LISTS) do
   } do
     table.insert(
       fields.POD_REFERENCES,
-      { path = list .. "[*]." .. path, kind = kind, is_read = true, kustomize = list ~= "ephemeralContainers" and CONFIG_USERS or nil }
+      {
+        path = list .. "[*]." .. path,
+        kind = kind,
+        is_read = true,
+        kustomize = list ~= "ephemeralContainers" and CONFIG_USERS or nil,
+      }
     )
   end
 end
@@ -123,7 +144,10 @@ fields.REFERENCES = {
   APIService = { { path = "spec.service", kind = "Service", kustomize = true } },
   Application = { { path = "spec", field = "project", kind = "AppProject" } },
   ApplicationSet = { { path = "spec.template.spec", field = "project", kind = "AppProject" } },
-  ClusterRoleBinding = { { path = "roleRef", kustomize = { "ClusterRole" } }, { path = "subjects[*]" } },
+  ClusterRoleBinding = {
+    { path = "roleRef", kustomize = { "ClusterRole" } },
+    { path = "subjects[*]" },
+  },
   CustomResourceDefinition = {
     { path = "spec.conversion.webhook.clientConfig.service", kind = "Service" },
   },
@@ -131,7 +155,12 @@ fields.REFERENCES = {
   GRPCRoute = ROUTE,
   Gateway = { { path = "spec.listeners[*].tls.certificateRefs[*]", kind = "Secret" } },
   HTTPRoute = ROUTE,
-  HorizontalPodAutoscaler = { { path = "spec.scaleTargetRef", kustomize = { "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet" } } },
+  HorizontalPodAutoscaler = {
+    {
+      path = "spec.scaleTargetRef",
+      kustomize = { "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet" },
+    },
+  },
   Ingress = {
     { path = "spec", field = "ingressClassName", kind = "IngressClass" },
     { path = "spec.defaultBackend.service", kind = "Service", kustomize = true },
@@ -152,7 +181,10 @@ fields.REFERENCES = {
     { path = "spec.dataSource" },
     { path = "spec.dataSourceRef" },
   },
-  RoleBinding = { { path = "roleRef", kustomize = { "Role", "ClusterRole" } }, { path = "subjects[*]" } },
+  RoleBinding = {
+    { path = "roleRef", kustomize = { "Role", "ClusterRole" } },
+    { path = "subjects[*]" },
+  },
   Rollout = {
     { path = "spec.workloadRef" },
     { path = "spec.strategy.blueGreen", field = "activeService", kind = "Service" },

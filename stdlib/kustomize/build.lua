@@ -48,7 +48,7 @@ local gather
 local function add_objects(layer, into, stream, name, where)
   for _, doc in ipairs(loader.objects(stream)) do
     local resource = Set.resource(doc)
-    if trees.kind(doc.metadata) and trees.kind(doc.metadata.annotations) == "map" and next(doc.metadata.annotations) then
+    if trees.get(doc, "metadata.annotations") and not trees.equal(doc.metadata.annotations, {}) then
       entries.as_strings(doc.metadata, "annotations")
     end
     resource.origin = layer.build.wishes and layers.origin_of(layer, name)
@@ -91,7 +91,13 @@ local function plugins_in(layer, list)
   for position, entry in ipairs(list or {}) do
     if loader.is_inline(entry) then
       local where = entries.where(list --[[@as Tree]], position)
-      add_objects(layer, found, loader.parse(entry, "(inline plugin)", where), layer.file_name, where)
+      add_objects(
+        layer,
+        found,
+        loader.parse(entry, "(inline plugin)", where),
+        layer.file_name,
+        where
+      )
     end
   end
   for position, entry in ipairs(list or {}) do

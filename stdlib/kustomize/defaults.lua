@@ -34,7 +34,15 @@ local DEPLOYMENT = { kind = "Deployment" }
 ---@return kustomize.Spec[]
 local function in_templates(field, stateful_set)
   local list = { { path = "metadata/" .. field, create = true } }
-  for _, gvk in ipairs { REPLICATION_CONTROLLER, DEPLOYMENT, REPLICA_SET, DAEMON_SET, stateful_set, JOB, CRON_JOB } do
+  for _, gvk in ipairs {
+    REPLICATION_CONTROLLER,
+    DEPLOYMENT,
+    REPLICA_SET,
+    DAEMON_SET,
+    stateful_set,
+    JOB,
+    CRON_JOB,
+  } do
     add(list, gvk, spec_path(fields.POD_TEMPLATES[gvk.kind], "metadata", field), true)
   end
   add(list, CRON_JOB, "spec/jobTemplate/metadata/" .. field, true)
@@ -52,8 +60,20 @@ end
 local function common_labels()
   local list = template_labels()
   for create, gvks in pairs {
-    [true] = { { version = "v1", kind = "Service" }, REPLICATION_CONTROLLER, DEPLOYMENT, REPLICA_SET, DAEMON_SET, STATEFUL_SET },
-    [false] = { JOB, CRON_JOB, { group = "policy", kind = "PodDisruptionBudget" }, { group = "networking.k8s.io", kind = "NetworkPolicy" } },
+    [true] = {
+      { version = "v1", kind = "Service" },
+      REPLICATION_CONTROLLER,
+      DEPLOYMENT,
+      REPLICA_SET,
+      DAEMON_SET,
+      STATEFUL_SET,
+    },
+    [false] = {
+      JOB,
+      CRON_JOB,
+      { group = "policy", kind = "PodDisruptionBudget" },
+      { group = "networking.k8s.io", kind = "NetworkPolicy" },
+    },
   } do
     for _, gvk in ipairs(gvks) do
       for _, path in ipairs(fields.SELECTORS[gvk.kind]) do
@@ -79,7 +99,11 @@ end
 local function images()
   local list = {}
   for _, pod in ipairs { "spec/", "spec/template/spec/" } do
-    for _, path in ipairs { "containers[]/image", "initContainers[]/image", "volumes[]/image/reference" } do
+    for _, path in ipairs {
+      "containers[]/image",
+      "initContainers[]/image",
+      "volumes[]/image/reference",
+    } do
       add(list, {}, pod .. path, true)
     end
   end
@@ -175,8 +199,16 @@ local OWN_REFERENCES = {
   Service = {
     { kind = "Ingress", path = "spec/rules/http/paths/backend/serviceName" },
     { kind = "Ingress", path = "spec/backend/serviceName" },
-    { group = ADMISSION, kind = "MutatingWebhookConfiguration", path = "webhooks/clientConfig/service" },
-    { group = ADMISSION, kind = "ValidatingWebhookConfiguration", path = "webhooks/clientConfig/service" },
+    {
+      group = ADMISSION,
+      kind = "MutatingWebhookConfiguration",
+      path = "webhooks/clientConfig/service",
+    },
+    {
+      group = ADMISSION,
+      kind = "ValidatingWebhookConfiguration",
+      path = "webhooks/clientConfig/service",
+    },
   },
   ServiceAccount = {
     { group = RBAC, kind = "RoleBinding", path = "subjects" },
@@ -189,19 +221,26 @@ local function name_references()
   local list, specs = {}, {}
   for position, gvk in ipairs(TARGETS) do
     specs[gvk.kind] = OWN_REFERENCES[gvk.kind] or {}
-    list[position] = { group = gvk.group, version = gvk.version, kind = gvk.kind, specs = specs[gvk.kind] }
+    list[position] =
+      { group = gvk.group, version = gvk.version, kind = gvk.kind, specs = specs[gvk.kind] }
   end
   for _, reference in ipairs(fields.POD_REFERENCES) do
-    for _, kind in ipairs(reference.kustomize or {} --[[@as table]]) do
-      local path = spec_path(fields.POD_TEMPLATES[kind], "spec", reference.path, reference.field or "name")
+    for _, kind in
+      ipairs(reference.kustomize or {} --[[@as table]])
+    do
+      local path =
+        spec_path(fields.POD_TEMPLATES[kind], "spec", reference.path, reference.field or "name")
       add(specs[reference.kind], { kind = kind }, path)
     end
   end
   for kind, references in pairs(fields.REFERENCES) do
     for _, reference in ipairs(references) do
-      local gvk = reference.field == "serviceName" and STATEFUL_SET or { group = REFERRER_GROUPS[kind], kind = kind }
+      local gvk = reference.field == "serviceName" and STATEFUL_SET
+        or { group = REFERRER_GROUPS[kind], kind = kind }
       local targets = reference.kustomize == true and { reference.kind } or reference.kustomize
-      for _, target in ipairs(targets or {} --[[@as table]]) do
+      for _, target in
+        ipairs(targets or {} --[[@as table]])
+      do
         add(specs[target], gvk, spec_path(reference.path, reference.field or "name"))
       end
     end
@@ -220,7 +259,12 @@ return {
   nameSuffix = { { path = "metadata/name" } },
   namespace = {
     { kind = "Namespace", path = "metadata/name", create = true },
-    { group = "apiregistration.k8s.io", kind = "APIService", path = "spec/service/namespace", create = true },
+    {
+      group = "apiregistration.k8s.io",
+      kind = "APIService",
+      path = "spec/service/namespace",
+      create = true,
+    },
     {
       group = "apiextensions.k8s.io",
       kind = "CustomResourceDefinition",

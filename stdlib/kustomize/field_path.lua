@@ -82,7 +82,14 @@ local function keys_for(query, value, step)
   local holder, key = query.cause[1], query.cause[2]
   local needs_list = is_for_list(step) or step == "*" or step == "-" and not query.is_target
   if needs_list ~= (trees.kind(value) == "list") then
-    entries.fail(holder, key, "the step '%s' of this path meets a %s, at %s", step, trees.kind(value), report.place(value))
+    entries.fail(
+      holder,
+      key,
+      "the step '%s' of this path meets a %s, at %s",
+      step,
+      trees.kind(value),
+      report.place(value)
+    )
   elseif step == "*" and not query.is_target then
     entries.fail(holder, key, "only the path of a target can have a *")
   elseif step == "*" then
@@ -94,11 +101,19 @@ local function keys_for(query, value, step)
   elseif step:find "^%d+$" then
     local position = (math.tointeger(tonumber(step)) or math.maxinteger - 1) + 1
     if query.is_target and position > #value + (query.creates and 1 or 0) then
-      entries.fail(holder, key, "the list at %s has %d items, and this path counts from 0", report.place(value), #value)
+      entries.fail(
+        holder,
+        key,
+        "the list at %s has %d items, and this path counts from 0",
+        report.place(value),
+        #value
+      )
     end
     return { position }
   end
-  return step == "-" and needs_list and { #value } or needs_list and matching_items(query, value, step) or { step }
+  return step == "-" and needs_list and { #value }
+    or needs_list and matching_items(query, value, step)
+    or { step }
 end
 
 ---@param query field_path.Query
@@ -111,7 +126,13 @@ local function walk(query, holder, depth, found)
   for _, key in ipairs(keys_for(query, holder, steps[depth])) do
     local value = holder[key]
     if following and query.creates and (value == nil or value == null) then
-      entries.put(holder, key, is_for_list(following) and trees.list() or {}, query.cause[1], query.cause[2])
+      entries.put(
+        holder,
+        key,
+        is_for_list(following) and trees.list() or {},
+        query.cause[1],
+        query.cause[2]
+      )
       value = holder[key]
     end
     if not following then
@@ -119,7 +140,8 @@ local function walk(query, holder, depth, found)
     elseif trees.kind(value) then
       walk(query, value, depth + 1, found)
     elseif type(value) == "string" and query.is_target then
-      found[#found + 1] = { holder = holder, key = key, rest = table.move(steps, depth + 1, #steps, 1, {}) }
+      found[#found + 1] =
+        { holder = holder, key = key, rest = table.move(steps, depth + 1, #steps, 1, {}) }
     end
   end
 end

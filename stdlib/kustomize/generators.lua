@@ -28,12 +28,18 @@ end
 
 ---@param list Tree
 ---@param position integer
+---@param is_secret boolean
 ---@return string key
 ---@return string value
-local function literal(list, position)
+local function literal(list, position, is_secret)
   local key, value = list[position]:match "^([^=]+)=(.*)$"
   if not key then
-    entries.fail(list, position, "a literal must be of the form KEY=value")
+    entries.fail(
+      list,
+      position,
+      "%s is not of the form KEY=value",
+      is_secret and "this literal" or ("'%s'"):format(list[position])
+    )
   end
   local _, quoted = value:match "^([\"'])(.*)%1$"
   return key, quoted or value
@@ -55,11 +61,17 @@ end
 
 ---@param layer kustomize.Layer
 ---@param config Tree
+---@param is_secret boolean
 ---@return builders.Entry[]
-local function gather(layer, config)
+local function gather(layer, config, is_secret)
   local all = {}
   local function add(holder, key, name, value, where)
-    all[#all + 1] = { key = name, value = value, cause = { holder, key }, where = where or entries.where(holder, key) }
+    all[#all + 1] = {
+      key = name,
+      value = value,
+      cause = { holder, key },
+      where = where or entries.where(holder, key),
+    }
   end
   local function add_env_file(holder, key)
     for _, line in ipairs(builders.read_env_file(select(2, loader.read(layer, holder, key)), true)) do
@@ -73,7 +85,7 @@ local function gather(layer, config)
     add_env_file(config, "env")
   end
   for position in ipairs(config.literals or {}) do
-    add(config.literals, position, literal(config.literals, position))
+    add(config.literals, position, literal(config.literals, position, is_secret))
   end
   for position in ipairs(config.files or {}) do
     add(config.files, position, file(layer, config.files, position))
@@ -113,7 +125,12 @@ end
 ---@return kustomize.Resource
 function generators.generate(layer, kind, config, shared_options)
   local doc, needs_hash = start(kind, config), true
-  builders.fill(kind .. " " .. doc.metadata.name, doc, gather(layer, config), wrapped_base64)
+  builders.fill(
+    kind .. " " .. doc.metadata.name,
+    doc,
+    gather(layer, config, kind == "Secret"),
+    wrapped_base64
+  )
   for _, options in ipairs { shared_options or {}, config.options or {} } do
     for _, field in ipairs { "labels", "annotations" } do
       if options[field] and next(options[field]) then
@@ -159,10 +176,15 @@ local function supersede(old, new, merges, config)
     inherit(doc, old.doc, "data")
     inherit(doc, old.doc, "binaryData")
     if old.doc.stringData or (old.doc.type or doc.type) ~= doc.type and not config.type then
-      report.warn(config, "in merging, kustomize drops the stringData and type of the Secret at %s", report.place(old.doc))
+      report.warn(
+        config,
+        "in merging, kustomize drops the stringData and type of the Secret at %s",
+        report.place(old.doc)
+      )
     end
   end
   old.doc, old.needs_hash = doc, old.needs_hash and new.needs_hash
+  old.twins = nil
   old.origin = merges and old.origin or new.origin
 end
 
@@ -176,11 +198,22 @@ function generators.absorb(set, resource, config)
   if #found > 1 then
     report.fail(config, "%s could mean %s", name, Set.describe(found))
   elseif found[1] and not supersedes then
-    report.fail(config, "%s is already in the build, from %s; set `behavior` to merge or replace", name, report.place(found[1].doc))
+    report.fail(
+      config,
+      "%s is already in the build, from %s; set `behavior` to merge or replace",
+      name,
+      report.place(found[1].doc)
+    )
   elseif found[1] then
     supersede(found[1], resource, config.behavior == "merge", config)
   elseif supersedes then
-    report.fail(config, "there is no %s to %s%s", name, config.behavior, set:hint(resource.id.name, resource.id.type.kind))
+    report.fail(
+      config,
+      "there is no %s to %s%s",
+      name,
+      config.behavior,
+      set:hint(resource.id.name, resource.id.type.kind)
+    )
   else
     set:add(resource, config)
   end

@@ -94,7 +94,11 @@ end
 ---@param id kustomize.Id
 ---@return string
 function ids.describe(id)
-  return ("%s/%s%s"):format(id.type.kind, id.name, id.namespace ~= "" and " in " .. id.namespace or "")
+  return ("%s/%s%s"):format(
+    id.type.kind,
+    id.name,
+    id.namespace ~= "" and " in " .. id.namespace or ""
+  )
 end
 
 ---@param selector kustomize.Gvk

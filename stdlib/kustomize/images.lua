@@ -30,7 +30,9 @@ end
 local function take(index, name)
   local last_part = selectors.is_literal((name:gsub("%.", ""))) and name:match "[^/]*$"
   local taken = {}
-  for key, list in pairs(last_part and not last_part:find "[.:@]" and { [last_part] = index[last_part] } or index) do
+  for key, list in
+    pairs(last_part and not last_part:find "[.:@]" and { [last_part] = index[last_part] } or index)
+  do
     table.move(list, 1, #list, #taken + 1, taken)
     index[key] = nil
   end
@@ -64,7 +66,10 @@ local function apply(index, change)
   local name = change.name or ""
   local matches = selectors.regex("^" .. name .. VERSION, change, "name")
   local suffix = not change.newTag and not change.digest and change.tagSuffix
-  local cause = change.newTag and "newTag" or change.digest and "digest" or suffix and "tagSuffix" or "newName"
+  local cause = change.newTag and "newTag"
+    or change.digest and "digest"
+    or suffix and "tagSuffix"
+    or "newName"
   local new, suffixed = { name = change.newName, tag = change.newTag, digest = change.digest }, {}
   for _, field in ipairs(take(index, name)) do
     local holder, key = field[1], field[2]

@@ -44,14 +44,24 @@ end
 function label_selector.compile(selector, field)
   local text, requirements = selector[field], {}
   -- The commas of a set are hidden while the requirements are parted.
-  local parts = text:find "%S" and entries.split(text:gsub("%b()", function(set)
-    return (set:gsub(",", "\0"))
-  end), ",")
+  local parts = text:find "%S"
+    and entries.split(
+      text:gsub("%b()", function(set)
+        return (set:gsub(",", "\0"))
+      end),
+      ","
+    )
   for _, part in ipairs(parts or {}) do
     local negation, key, operation = part:gsub("%z", ","):match "^%s*(!?)%s*([%w._/-]+)%s*(.-)%s*$"
-    local test = negation == "" and test_for(operation) or negation == "!" and operation == "" and is_missing
+    local test = negation == "" and test_for(operation)
+      or negation == "!" and operation == "" and is_missing
     if not test then
-      entries.fail(selector, field, "'%s' is no selector; write it as in `tier=web,env in (dev,test),!legacy`", text)
+      entries.fail(
+        selector,
+        field,
+        "'%s' is no selector; write it as in `tier=web,env in (dev,test),!legacy`",
+        text
+      )
     end
     requirements[#requirements + 1] = { key = key, test = test }
   end

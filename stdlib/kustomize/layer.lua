@@ -98,7 +98,8 @@ function layers.top(build, folder)
   if files.kind(folder) ~= "folder" then
     report.fail(options.where, "%s is no folder; name the one that holds the kustomization", folder)
   end
-  local layer = { build = build, folder = folder, real = host.resolve(folder), origin = { path = "." } }
+  local layer =
+    { build = build, folder = folder, real = host.resolve(folder), origin = { path = "." } }
   return load(layer, options.where, options.edit)
 end
 
@@ -114,7 +115,12 @@ local function locate_remote(address, list, position)
     report.fail(where, "that repository has no folder %s", address.folder)
   end
   local origin = { path = address.folder, repo = address.repository, ref = address.revision }
-  return { folder = folder, real = host.resolve(folder), repository = host.resolve(root), origin = origin }
+  return {
+    folder = folder,
+    real = host.resolve(folder),
+    repository = host.resolve(root),
+    origin = origin,
+  }
 end
 
 ---@param parent kustomize.Layer
@@ -160,7 +166,12 @@ local function check_reach(layer, where)
     if user.real == layer.real then
       report.fail(where, "this makes a cycle: %s is already being built", layer.folder)
     elseif is_above then
-      report.fail(where, "kustomize takes this for a cycle: %s holds %s, which is being built", layer.folder, user.folder)
+      report.fail(
+        where,
+        "kustomize takes this for a cycle: %s holds %s, which is being built",
+        layer.folder,
+        user.folder
+      )
     end
     user = user.parent
   end
@@ -188,7 +199,10 @@ function layers.enter(parent, list, position, found, work)
     return result
   end
   local message, recipe = result:match "^(.*)(\n  at [^\n]*)$"
-  error(("%s\n  included from %s%s"):format(message or result, report.place(where), recipe or ""), 0)
+  error(
+    ("%s\n  included from %s%s"):format(message or result, report.place(where), recipe or ""),
+    0
+  )
 end
 
 return layers

@@ -65,7 +65,11 @@ end
 function loader.find(layer, holder, key, name)
   name = name or holder[key]
   if name:find "^https?://" then
-    entries.fail(holder, key, "single files are not downloaded; save this one in the repository, and name it by its path")
+    entries.fail(
+      holder,
+      key,
+      "single files are not downloaded; save this one in the repository, and name it by its path"
+    )
   end
   local direct = loader.clean(paths.join(layer.real, name))
   local path = loader.clean(paths.join(layer.folder, name))
@@ -136,7 +140,10 @@ function loader.objects(stream)
     local kind = trees.kind(doc) == "map" and entries.text(doc, "kind") or ""
     local is_list = kind:find "List$"
     if kind == "" and not is_empty then
-      report.fail(type(doc) == "table" and doc or stream, "this is no Kubernetes object: it has no kind")
+      report.fail(
+        type(doc) == "table" and doc or stream,
+        "this is no Kubernetes object: it has no kind"
+      )
     elseif is_list and doc.items ~= nil then
       if doc.items ~= null and trees.kind(doc.items) ~= "list" then
         entries.fail(doc, "items", "the items of a %s must be a list", kind)

@@ -30,7 +30,9 @@ function names.affix(set, side, config, field, list)
         table.insert(resource[side], affix)
         Set.remember(resource)
       end
-      for holder, key in entries.along(resource.doc, spec.path, spec.create and "holder", config, field) do
+      for holder, key in
+        entries.along(resource.doc, spec.path, spec.create and "holder", config, field)
+      do
         entries.expect_scalar(holder, key, field)
         local old = entries.text(holder, key)
         entries.put(holder, key, side == "prefixes" and affix .. old or old .. affix, config, field)
@@ -91,7 +93,9 @@ function names.move_one(move, resource, list)
       or spec.path == "metadata/name" and type.api_version ~= "v1"
       or spec.path == "subjects/namespace" and is_binding and spec.kind
     if not is_settled then
-      for holder, key in entries.along(doc, spec.path, spec.create and "holder", move.config, move.field) do
+      for holder, key in
+        entries.along(doc, spec.path, spec.create and "holder", move.config, move.field)
+      do
         set_namespace(move, holder, key)
       end
     end

@@ -54,7 +54,11 @@ function order.sort_types(gvks, ranks)
     local first, second = ranks[a.kind] or 0, ranks[b.kind] or 0
     if first ~= second then
       return first < second
-    elseif a.kind == "Namespace" and b.kind == "Namespace" and (a.group == "") ~= (b.group == "") then
+    elseif
+      a.kind == "Namespace"
+      and b.kind == "Namespace"
+      and (a.group == "") ~= (b.group == "")
+    then
       return a.group == ""
     end
     return sort_text(a) < sort_text(b)

@@ -99,7 +99,13 @@ local function named_by(set, patch)
   local id = ids.of(patch)
   local found = set:with("key", id.key)
   if #found == 0 then
-    report.fail(patch, "this patch is for %s (%s), which is not in the build%s", ids.describe(id), id.type.api_version, set:hint(id.name, id.type.kind))
+    report.fail(
+      patch,
+      "this patch is for %s (%s), which is not in the build%s",
+      ids.describe(id),
+      id.type.api_version,
+      set:hint(id.name, id.type.kind)
+    )
   elseif #found > 1 then
     report.fail(patch, "this patch could be for %s; give it a target", Set.describe(found))
   end
@@ -113,7 +119,11 @@ local function spell_out_metadata(patch)
     local map = patch.metadata[field]
     for key, value in pairs(trees.kind(map) == "map" and map or {}) do
       if value == null then
-        report.warn(entries.where(map, key), "kustomize stores this null as text; to remove '%s', use a JSON patch", key)
+        report.warn(
+          entries.where(map, key),
+          "kustomize stores this null as text; to remove '%s', use a JSON patch",
+          key
+        )
       end
     end
     entries.as_strings(patch.metadata, field)
@@ -154,7 +164,7 @@ local function apply_operations(set, config, source, remembers)
     if resource.previous[1] or resource.needs_hash or resource.from_helm then
       entries.ensure_map(metadata, "annotations", config, "target")
     end
-    resource.doc = merge.json_patch(resource.doc, operations, true)
+    resource.doc, resource.twins = merge.json_patch(resource.doc, operations, true), nil
     if trees.kind(resource.doc) ~= "map" or entries.text(resource.doc.metadata, "name") == "" then
       report.fail(operations, "this patch leaves %s without a name", ids.describe(resource.id))
     end
@@ -185,7 +195,9 @@ function patches.apply(layer, set, config)
     if config.target then
       spell_out_metadata(patch)
     end
-    for _, resource in ipairs(config.target and selectors.select(set, config.target) or { named_by(set, patch) }) do
+    for _, resource in
+      ipairs(config.target and selectors.select(set, config.target) or { named_by(set, patch) })
+    do
       merge_into(layer, set, resource, patch, options)
     end
   end
@@ -210,7 +222,8 @@ end
 function patches.apply_strategic(layer, set, list)
   local has_patched = false
   for position, entry in ipairs(list) do
-    local source = loader.is_inline(entry) and inline_text(list, position) or file_text(layer, list, position)
+    local source = loader.is_inline(entry) and inline_text(list, position)
+      or file_text(layer, list, position)
     for _, patch in ipairs(objects_of(source, parse(source))) do
       spell_out_metadata(patch)
       merge_into(layer, set, named_by(set, patch), patch, {})

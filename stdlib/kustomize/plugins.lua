@@ -44,7 +44,13 @@ end
 function TRANSFORMERS.NamespaceTransformer(_, set, config)
   local subjects = config.setRoleBindingSubjects
   if subjects and not SUBJECT_MODES[subjects] then
-    entries.fail(config, "setRoleBindingSubjects", "this cannot be '%s'%s", subjects, report.choices(subjects, report.keys(SUBJECT_MODES)))
+    entries.fail(
+      config,
+      "setRoleBindingSubjects",
+      "this cannot be '%s'%s",
+      subjects,
+      report.choices(subjects, report.keys(SUBJECT_MODES))
+    )
   end
   if config.metadata.namespace then
     names.move(set, {
@@ -115,7 +121,8 @@ local function add_value(set, config, target)
     else
       for holder, key in entries.along(resource.doc, target.fieldPath, "holder", config, "value") do
         entries.expect_scalar(holder, key, "a ValueAddTransformer")
-        local value = position > 0 and with_path_part(entries.text(holder, key), position, config.value)
+        local value = position > 0
+          and with_path_part(entries.text(holder, key), position, config.value)
         entries.put(holder, key, value or config.value, config, "value")
       end
     end
@@ -127,7 +134,9 @@ function TRANSFORMERS.ValueAddTransformer(layer, set, config)
   local value = (config.value or ""):match "^%s*(.*%S)" or select(2, paths.split(layer.real))
   entries.put(config, "value", value, config, "value")
   local stream = config.targetFilePath and loader.read_data(layer, config, "targetFilePath")
-  local more = stream and stream[1] and shapes.conform(stream, 1, shapes.VALUE_TARGETS, LENIENCY).targets
+  local more = stream
+    and stream[1]
+    and shapes.conform(stream, 1, shapes.VALUE_TARGETS, LENIENCY).targets
   if not (config.targets or {})[1] and not (more or {})[1] then
     report.fail(config, "this transformer has no targets")
   end
@@ -153,7 +162,13 @@ local function configuration_of(plugin, known, role)
       type.api_version
     )
   elseif not known[type.kind] then
-    report.fail(plugin.doc, "there is no built-in %s %s%s", role, type.kind, report.choices(type.kind, report.keys(known)))
+    report.fail(
+      plugin.doc,
+      "there is no built-in %s %s%s",
+      role,
+      type.kind,
+      report.choices(type.kind, report.keys(known))
+    )
   end
   return shapes.conform(trees.list(plugin.doc), 1, shapes.PLUGINS[type.kind], LENIENCY)
 end
@@ -200,7 +215,9 @@ function plugins.generate(layer, plugin)
   if kind == true then
     return require("kustomize.charts").inflate(layer, config, config), config
   end
-  return { generators.generate(layer, kind --[[@as "ConfigMap"|"Secret"]], config) }, config
+  return {
+    generators.generate(layer, kind --[[@as "ConfigMap"|"Secret"]], config),
+  }, config
 end
 
 return plugins

@@ -21,15 +21,22 @@ local MANAGED_BY = "kustomize-v5.8.1"
 ---@return kustomize.Origin
 function provenance.of_field(layer, kind)
   local file = layers.origin_of(layer, layer.file_name)
-  return { repo = file.repo, ref = file.ref, configured_in = file.path, configured_by = { kind = kind } }
+  return {
+    repo = file.repo,
+    ref = file.ref,
+    configured_in = file.path,
+    configured_by = { kind = kind },
+  }
 end
 
 ---@param plugin kustomize.Resource
 ---@return kustomize.Origin?
 function provenance.of_plugin(plugin)
   local file, id = plugin.origin, plugin.id
-  local by = { kind = id.type.kind, name = id.name, namespace = id.namespace ~= "" and id.namespace or nil }
-  return file and { repo = file.repo, ref = file.ref, configured_in = file.path, configured_by = by }
+  local by =
+    { kind = id.type.kind, name = id.name, namespace = id.namespace ~= "" and id.namespace or nil }
+  return file
+    and { repo = file.repo, ref = file.ref, configured_in = file.path, configured_by = by }
 end
 
 ---Notes that a transformer has run, whether or not it changed anything.
@@ -74,7 +81,11 @@ function provenance.annotate(resource, wishes)
     if wish == "managedByLabel" then
       put("labels", "app.kubernetes.io/managed-by", MANAGED_BY)
     elseif wish == "originAnnotations" and resource.origin then
-      put("annotations", "config.kubernetes.io/origin", table.concat(lines_of(resource.origin), "\n") .. "\n")
+      put(
+        "annotations",
+        "config.kubernetes.io/origin",
+        table.concat(lines_of(resource.origin), "\n") .. "\n"
+      )
     elseif wish == "transformerAnnotations" and resource.changed_by then
       local items = {}
       for index, origin in ipairs(resource.changed_by) do

@@ -76,8 +76,12 @@ local function candidates(search, name)
   local found, own_scope = {}, search.referrer.id.scope
   local function add(resources, kind)
     for _, resource in ipairs(resources or {}) do
-      local fits = was_of(resource, search.target) and (not search.role or was_of(resource, search.role))
-      found[#found + 1] = fits and (not kind or resource.id.type.kind == kind and resource.id.namespace ~= "") and resource or nil
+      local fits = was_of(resource, search.target)
+        and (not search.role or was_of(resource, search.role))
+      found[#found + 1] = fits
+          and (not kind or resource.id.type.kind == kind and resource.id.namespace ~= "")
+          and resource
+        or nil
     end
   end
   if own_scope == ids.CLUSTER then
@@ -155,7 +159,10 @@ local function follow(search, holder, key, has_namespace)
   found = narrow(found, search.referrer)
   local chosen = found[1]
   for _, rival in ipairs(found) do
-    if rival.id.name ~= chosen.id.name or has_namespace and rival.id.namespace ~= chosen.id.namespace then
+    if
+      rival.id.name ~= chosen.id.name
+      or has_namespace and rival.id.namespace ~= chosen.id.namespace
+    then
       entries.fail(holder, key, "'%s' could mean %s", name, Set.describe(found))
     end
   end
@@ -212,7 +219,8 @@ local function links_of(known, type)
   for _, target in ipairs(known) do
     for _, spec in ipairs(target.specs) do
       if ids.selects(spec, type) then
-        links[#links + 1] = { path = spec.path, target = target, is_role = spec.path:find "roleRef/name$" ~= nil }
+        links[#links + 1] =
+          { path = spec.path, target = target, is_role = spec.path:find "roleRef/name$" ~= nil }
       end
     end
   end
@@ -225,13 +233,16 @@ function references.update(set, known)
   local index, links = index_of(set:all()), {}
   for _, resource in ipairs(set:all()) do
     local type = Set.original_id(resource).type
-    local search = { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
+    local search =
+      { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
     links[type] = links[type] or links_of(known, type)
     for _, link in ipairs(links[type]) do
       for holder, key in entries.along(resource.doc, link.path) do
         local states_role = link.is_role and holder.apiGroup and holder.kind
         search.target = link.target
-        search.role = states_role and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") } or nil
+        search.role = states_role
+            and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
+          or nil
         follow_value(search, holder, key)
       end
     end

@@ -22,7 +22,8 @@ local function split_host(address)
   elseif scheme == "file" then
     return "file://", rest
   end
-  local host, path = rest:match(scheme and not on_github and "^([^/]+/)(.*)$" or "^([^/:]+[/:])(.*)$")
+  local host, path =
+    rest:match(scheme and not on_github and "^([^/]+/)(.*)$" or "^([^/:]+[/:])(.*)$")
   if on_github then
     return (scheme == "ssh" or user ~= "") and user .. "github.com:" or "https://github.com/", path
   end
@@ -34,9 +35,10 @@ end
 ---@return string?
 local function parameter(query, name)
   local value = ("&" .. query):match("&" .. name .. "=([^&]+)")
-  return value and value:gsub("%+", " "):gsub("%%(%x%x)", function(hexadecimal)
-    return string.char(tonumber(hexadecimal, 16))
-  end)
+  return value
+    and value:gsub("%+", " "):gsub("%%(%x%x)", function(hexadecimal)
+      return string.char(tonumber(hexadecimal, 16))
+    end)
 end
 
 ---@param entry string

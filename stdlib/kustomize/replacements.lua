@@ -26,7 +26,9 @@ local function source_resource(set, source)
   local name, namespace, found = source.name, source.namespace, {}
   local function is_meant(id)
     local own = id.namespace == "" and "default" or id.namespace
-    return (not name or id.name == name) and (not namespace or own == namespace) and ids.selects(source, id.type)
+    return (not name or id.name == name)
+      and (not namespace or own == namespace)
+      and ids.selects(source, id.type)
   end
   for _, resource in ipairs(name and set:with("name", name) or set:all()) do
     found[#found + 1] = Set.any_id(resource, is_meant) and resource or nil
@@ -101,8 +103,18 @@ local function assign(match, box, options, untyped)
   else
     local place = report.place(entries.where(holder, key))
     entries.put_plain(holder, key, text, box, 1)
-    if type(holder[key]) ~= type(old) or math.type(old) == "integer" and math.type(holder[key]) == "float" then
-      entries.fail(box, 1, "this is %s, so kustomize cannot put it in place of %s at %s", check.describe(holder[key]), check.describe(old), place)
+    if
+      type(holder[key]) ~= type(old)
+      or math.type(old) == "integer" and math.type(holder[key]) == "float"
+    then
+      entries.fail(
+        box,
+        1,
+        "this is %s, so kustomize cannot put it in place of %s at %s",
+        check.describe(holder[key]),
+        check.describe(old),
+        place
+      )
     end
   end
 end
@@ -117,7 +129,8 @@ local function replace_embedded(match, query, replace)
   local text = holder[key]
   local stream = loader.parse(text, "(embedded text)", entries.where(holder, key))
   local root = trees.kind(stream[1]) and trees.copy(stream[1])
-  local inner = { steps = match.rest, cause = query.cause, is_target = true, creates = query.creates }
+  local inner =
+    { steps = match.rest, cause = query.cause, is_target = true, creates = query.creates }
   if not root or not replace(root, inner) then
     return false
   elseif text:find "^%s*[{[]" then
@@ -148,9 +161,17 @@ local function copy_into(layer, resource, box, target)
   local paths = target.fieldPaths and target.fieldPaths[1] and target.fieldPaths
   for position, path in ipairs(paths or { DEFAULT_PATH }) do
     local cause = paths and { paths, position } or { target, "select" }
-    local query = { steps = field_path.split(path), cause = cause, is_target = true, creates = options.create }
+    local query =
+      { steps = field_path.split(path), cause = cause, is_target = true, creates = options.create }
     if not replace(resource.doc, query) then
-      entries.fail(cause[1], cause[2], "%s has no %s%s", Set.describe { resource }, path, options.create and "" or "; see options.create")
+      entries.fail(
+        cause[1],
+        cause[2],
+        "%s has no %s%s",
+        Set.describe { resource },
+        path,
+        options.create and "" or "; see options.create"
+      )
     end
   end
 end
@@ -180,7 +201,8 @@ local function targeted(set, target)
     rejections[position] = selectors.compile(rejection)
   end
   for _, resource in ipairs(wanted.candidates(set)) do
-    local is_wanted = has_matching_id(wanted, resource) and (not wanted.metadata or wanted.metadata(resource.doc))
+    local is_wanted = has_matching_id(wanted, resource)
+      and (not wanted.metadata or wanted.metadata(resource.doc))
     for _, rejection in ipairs(is_wanted and rejections or {}) do
       is_wanted = is_wanted
         and not (rejection.metadata and rejection.metadata(resource.doc))

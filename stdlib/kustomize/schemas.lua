@@ -49,7 +49,10 @@ local POD = map {
   imagePullSecrets = merged "name",
   initContainers = containers(merged "containerPort protocol"),
   topologySpreadConstraints = merged "topologyKey whenUnsatisfiable",
-  volumes = merged("name", { ephemeral = map { volumeClaimTemplate = map { metadata = METADATA } } }),
+  volumes = merged(
+    "name",
+    { ephemeral = map { volumeClaimTemplate = map { metadata = METADATA } } }
+  ),
 }
 local TEMPLATE = map { metadata = METADATA, spec = POD }
 local WORKLOAD = { spec = map { template = TEMPLATE }, status = CONDITIONS }
@@ -142,7 +145,8 @@ end
 ---@param layer kustomize.Layer With an `openapi.path`.
 ---@return kustomize.Schemas
 function schemas.read(layer)
-  local definitions = tree.get(loader.read_data(layer, layer.spec.openapi, "path"), "[1].definitions", {})
+  local definitions =
+    tree.get(loader.read_data(layer, layer.spec.openapi, "path"), "[1].definitions", {})
   local pruned, names, ready = {}, {}, {}
   local function resolve(name)
     if pruned[name] == nil then

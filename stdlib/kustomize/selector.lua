@@ -19,7 +19,12 @@ end
 function selectors.regex(pattern, holder, key)
   local is_valid, problem = pcall(text.mustRegexMatch, pattern, "")
   if not is_valid then
-    entries.fail(holder, key, "kustomize reads this as a regular expression: %s", tostring(problem):match "[^\n]*":gsub("^.-:%d+: ", ""))
+    entries.fail(
+      holder,
+      key,
+      "kustomize reads this as a regular expression: %s",
+      tostring(problem):match "[^\n]*":gsub("^.-:%d+: ", "")
+    )
   end
   return function(subject)
     return text.mustRegexMatch(pattern, subject)
@@ -65,7 +70,8 @@ end
 ---@param selector Tree
 ---@return kustomize.Selector
 function selectors.compile(selector)
-  local group, version, kind = matcher(selector, "group"), matcher(selector, "version"), matcher(selector, "kind")
+  local group, version, kind =
+    matcher(selector, "group"), matcher(selector, "version"), matcher(selector, "kind")
   local name = selector.name
   return {
     name = matcher(selector, "name"),
@@ -74,7 +80,8 @@ function selectors.compile(selector)
       return kind(type.kind) and group(type.group) and version(type.version)
     end,
     metadata = metadata_test(selector),
-    has_id = (name or selector.namespace or selector.group or selector.version or selector.kind) ~= nil,
+    has_id = (name or selector.namespace or selector.group or selector.version or selector.kind)
+      ~= nil,
     candidates = function(set)
       return name and selectors.is_literal(name) and set:with("name", name) or set:all()
     end,

@@ -2,6 +2,7 @@
 
 local ids = require "kustomize.ids"
 local report = require "runtime.report"
+local twins = require "kustomize.twins"
 
 ---@class kustomize.Resource
 ---@field doc Tree
@@ -11,6 +12,7 @@ local report = require "runtime.report"
 ---@field suffixes? string[]
 ---@field needs_hash? boolean
 ---@field from_helm? boolean
+---@field twins? kustomize.Twins[]
 ---@field is_removed? boolean
 ---@field origin? kustomize.Origin Only if `buildMetadata` asks.
 ---@field changed_by? kustomize.Origin[]
@@ -121,9 +123,10 @@ function Set:remove(resource)
   resource.is_removed, self.has_removed = true, true
 end
 
----Takes note of an edit that may have changed the id.
+---Takes note of an edit that may have changed the id, or one of some twins.
 ---@param resource kustomize.Resource
 function Set:refresh(resource)
+  twins.follow(resource)
   local id = ids.of(resource.doc)
   -- kustomize remembers earlier kinds, but not earlier versions.
   if id.type.api_version ~= resource.id.type.api_version then

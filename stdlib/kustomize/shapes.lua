@@ -66,8 +66,9 @@ local REPLACEMENT = record("sourceValue", {
 local REPLACEMENTS = { record("path", REPLACEMENT) }
 
 local HELM_GLOBALS = record "chartHome configHome"
-local HELM_CHART =
-  record("name version repo releaseName namespace valuesFile valuesMerge kubeVersion nameTemplate", {
+local HELM_CHART = record(
+  "name version repo releaseName namespace valuesFile valuesMerge kubeVersion nameTemplate",
+  {
     additionalValuesFiles = STRINGS,
     apiVersions = STRINGS,
     valuesInline = "map",
@@ -76,7 +77,8 @@ local HELM_CHART =
     skipTests = "boolean",
     debug = "boolean",
     devel = "boolean",
-  })
+  }
+)
 local OLD_HELM_CHART = record(
   "chartName chartVersion chartRepoUrl chartHome chartRepoName helmBin helmHome values "
     .. "valuesMerge releaseName releaseNamespace",
@@ -116,7 +118,10 @@ shapes.KUSTOMIZATION = record("apiVersion kind namePrefix nameSuffix namespace",
   replicas = { REPLICA },
   resources = STRINGS,
   secretGenerator = { record("type", GENERATOR) },
-  sortOptions = record("order", { legacySortOptions = { orderFirst = STRINGS, orderLast = STRINGS } }),
+  sortOptions = record(
+    "order",
+    { legacySortOptions = { orderFirst = STRINGS, orderLast = STRINGS } }
+  ),
   transformers = STRINGS,
   validators = STRINGS,
   vars = { record("name", { objref = record("apiVersion", ID), fieldref = record "fieldPath" }) },

@@ -78,7 +78,11 @@ function specs.join(list, more)
     if not rival then
       add(spec)
     elseif rival.create ~= spec.create then
-      report.fail(spec.where or rival.where, "another field spec has the path %s, and disagrees on `create`", spec.path)
+      report.fail(
+        spec.where or rival.where,
+        "another field spec has the path %s, and disagrees on `create`",
+        spec.path
+      )
     end
   end
   return joined
@@ -128,7 +132,8 @@ end
 ---@return table<string, table>
 function specs.read_configuration(layer, list, position)
   local stream, read = loader.read_data(layer, list, position), {}
-  local file = stream[1] and shapes.conform(stream, 1, shapes.CONFIGURATION, { unquoted_text = true })
+  local file = stream[1]
+    and shapes.conform(stream, 1, shapes.CONFIGURATION, { unquoted_text = true })
   for name, given in pairs(file or {}) do
     read[name] = specs.read(given)
   end
@@ -191,7 +196,10 @@ function specs.read_definitions(layer, list, position)
   end
   for name, definition in pairs(tree.type(definitions) == "map" and definitions or {}) do
     if tree.type(definition) ~= "map" and definition ~= null then
-      report.fail(definitions, "`crds` takes OpenAPI definitions by name; list a manifest under `resources`")
+      report.fail(
+        definitions,
+        "`crds` takes OpenAPI definitions by name; list a manifest under `resources`"
+      )
     end
     local properties = properties_of(definition)
     if properties.apiVersion and properties.kind and properties.metadata then

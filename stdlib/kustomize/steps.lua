@@ -15,7 +15,8 @@ function steps.generate(layer, set)
   local spec = layer.spec
   local function absorb(resources, config, plugin)
     for _, resource in ipairs(resources) do
-      resource.origin = layer.build.wishes and require("kustomize.provenance").of_field(layer, plugin)
+      resource.origin = layer.build.wishes
+        and require("kustomize.provenance").of_field(layer, plugin)
       generators.absorb(set, resource, config)
     end
   end
@@ -26,11 +27,23 @@ function steps.generate(layer, set)
     end
   end
   for _, config in ipairs(spec.helmCharts or {}) do
-    absorb(require("kustomize.charts").inflate(layer, config, spec.helmGlobals), config, "HelmChartInflationGenerator")
+    absorb(
+      require("kustomize.charts").inflate(layer, config, spec.helmGlobals),
+      config,
+      "HelmChartInflationGenerator"
+    )
   end
   for _, config in ipairs(spec.helmChartInflationGenerator or {}) do
     local globals = spec.helmGlobals or { chartHome = config.chartHome }
-    absorb(require("kustomize.charts").inflate(layer, require("kustomize.charts").modernised(config), globals), config, "HelmChartInflationGenerator")
+    absorb(
+      require("kustomize.charts").inflate(
+        layer,
+        require("kustomize.charts").modernised(config),
+        globals
+      ),
+      config,
+      "HelmChartInflationGenerator"
+    )
   end
 end
 
@@ -98,7 +111,10 @@ function steps.transform(layer, set, configuration)
   local spec = layer.spec
   local function note(kind)
     if layer.build.wishes then
-      require("kustomize.provenance").note(set, require("kustomize.provenance").of_field(layer, kind))
+      require("kustomize.provenance").note(
+        set,
+        require("kustomize.provenance").of_field(layer, kind)
+      )
     end
   end
   patch(layer, set, note)
@@ -132,7 +148,8 @@ end
 function steps.configure(layer, configuration)
   local spec = layer.spec
   for position in ipairs(spec.configurations or {}) do
-    configuration = specs.merge(configuration, specs.read_configuration(layer, spec.configurations, position))
+    configuration =
+      specs.merge(configuration, specs.read_configuration(layer, spec.configurations, position))
   end
   for position in ipairs(spec.crds or {}) do
     configuration = specs.merge(configuration, specs.read_definitions(layer, spec.crds, position))

@@ -7,8 +7,35 @@ local metadata = require "k8s.metadata"
 local report = require "runtime.report"
 local specs = require "kustomize.specs"
 local trees = require "host.tree"
+local twins = require "kustomize.twins"
 
 local transformers = {}
+
+---@param resource kustomize.Resource
+---@param config Tree With `field`, the entry that has the labels or annotations.
+---@param field string
+---@param list kustomize.Spec[] Those for its type.
+---@return Tree[]
+local function maps_to_stamp(resource, config, field, list)
+  local maps = {}
+  for _, spec in ipairs(list) do
+    for holder, key in entries.along(resource.doc, spec.path, spec.create and "map", config, field) do
+      local map = holder[key]
+      if trees.kind(map) == "map" then
+        maps[#maps + 1] = map
+      elseif map ~= null then
+        entries.fail(
+          holder,
+          key,
+          "%s must be a map, to take what %s sets",
+          key,
+          report.place(config[field])
+        )
+      end
+    end
+  end
+  return maps
+end
 
 ---Sets labels or annotations.
 ---@param set kustomize.Set
@@ -18,16 +45,12 @@ local transformers = {}
 function transformers.stamp(set, config, field, list)
   local values, specs_for = config[field], specs.by_type(list)
   for _, resource in ipairs(values and next(values) and set:all() or {}) do
-    for _, spec in ipairs(specs_for(resource.id.type)) do
-      for holder, key in entries.along(resource.doc, spec.path, spec.create and "map", config, field) do
-        local map = holder[key]
-        if trees.kind(map) then
-          metadata.stamp(map, values)
-        elseif map ~= null then
-          entries.fail(holder, key, "%s must be a map, to take what %s sets", key, report.place(values))
-        end
-      end
+    local maps = maps_to_stamp(resource, config, field, specs_for(resource.id.type))
+    twins.note(resource, maps, values)
+    for _, map in ipairs(maps) do
+      metadata.stamp(map, values)
     end
+    twins.follow(resource)
   end
 end
 
@@ -57,7 +80,9 @@ function transformers.scale(set, replica, list)
     for _, resource in ipairs(set:with("name", name)) do
       if Set.any_id(resource, is_meant) then
         has_scaled = true
-        for holder, key in entries.along(resource.doc, spec.path, spec.create and "holder", replica, "count") do
+        for holder, key in
+          entries.along(resource.doc, spec.path, spec.create and "holder", replica, "count")
+        do
           entries.expect_scalar(holder, key, "a replica count")
           local _, is_quoted = entries.spelling(holder, key)
           entries.put(holder, key, is_quoted and tostring(count) or count, replica, "count")

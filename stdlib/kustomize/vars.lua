@@ -19,7 +19,12 @@ local vars = {}
 function vars.add(declared, var)
   local name = var.config.name or ""
   if declared[name] then
-    report.fail(var.config, "the var %s is already declared at %s", name, report.place(declared[name].config))
+    report.fail(
+      var.config,
+      "the var %s is already declared at %s",
+      name,
+      report.place(declared[name].config)
+    )
   end
   declared[name] = var
 end
@@ -32,7 +37,8 @@ function vars.bind(set, config)
   local reference = config.objref or {}
   local group = reference.group and reference.group .. "/" or ""
   local api_version = reference.apiVersion or reference.version or ""
-  local type = ids.type(api_version:find "/" and api_version or group .. api_version, reference.kind or "")
+  local type =
+    ids.type(api_version:find "/" and api_version or group .. api_version, reference.kind or "")
   local name, namespace, found = reference.name or "", reference.namespace, {}
   local function is_meant(id)
     return id.type == type and id.name == name and (not namespace or id.scope == namespace)
@@ -51,11 +57,15 @@ end
 local function locate(var)
   local config = var.config
   if not var.resource or var.resource.is_removed then
-    report.fail(config, "this var's object is not in the build; check its apiVersion, kind and name")
+    report.fail(
+      config,
+      "this var's object is not in the build; check its apiVersion, kind and name"
+    )
   end
   local path = config.fieldref and config.fieldref.fieldPath or "metadata.name"
   local steps = field_path.split((path:gsub("%[(%d+)%]%f[.%z]", ".%1")))
-  local match = field_path.find(var.resource.doc, { steps = steps, cause = { config, "fieldref" } })[1]
+  local match =
+    field_path.find(var.resource.doc, { steps = steps, cause = { config, "fieldref" } })[1]
   if not match then
     entries.fail(config, "fieldref", "%s has nothing at %s", Set.describe { var.resource }, path)
   end
