@@ -8,6 +8,7 @@ local output = require "runtime.output"
 local owners = require "render.owners"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
+local resource = require "k8s.resource"
 local syntax = require "host.syntax"
 local tree = require "tree"
 
@@ -21,12 +22,15 @@ local INDEX_VERSION = 1
 ---@param doc any
 ---@return string
 local function stem_of(doc)
-  local parts = {}
-  for _, path in ipairs { "metadata.namespace", "kind", "metadata.name" } do
-    local part = type(doc) == "table" and tree.get(doc, path)
-    if type(part) == "string" and part ~= "" then
-      parts[#parts + 1] = paths.escape(path == "kind" and part:lower() or part)
-    end
+  local is_map = tree.type(doc) == "map"
+  local kind, parts = is_map and doc.kind, {}
+  local fields = {
+    is_map and resource.namespace(doc) or "",
+    type(kind) == "string" and kind:lower() or "",
+    is_map and resource.name(doc) or "",
+  }
+  for _, field in ipairs(fields) do
+    parts[#parts + 1] = field ~= "" and paths.escape(field) or nil
   end
   return #parts > 0 and table.concat(parts, "_") or "document"
 end
@@ -102,8 +106,9 @@ end
 ---@param application string? The name of the one whose folder this is.
 ---@return files.Change[]
 function folder.plan(root, docs, format, application)
-  local index_path, is_new = paths.join(root, INDEX_NAME), not host.kind(root)
-  local before, after, uses, changes = read_index(index_path).files, {}, {}, {}
+  local prefix, is_new = paths.join(root, ""), not host.kind(root)
+  local index_path, after, uses, changes = prefix .. INDEX_NAME, {}, {}, {}
+  local before = is_new and {} or read_index(index_path).files
   for _, doc in ipairs(docs) do
     -- Names that differ in case alone are one file on macOS and Windows.
     local stem = stem_of(doc)
@@ -111,14 +116,14 @@ function folder.plan(root, docs, format, application)
     uses[stem:lower()] = use
     local name = ("%s%s.%s"):format(stem, use > 1 and "+" .. use or "", format)
 
-    local path, content = paths.join(root, name), output.format({ doc }, format)
+    local path, content = prefix .. name, output.format({ doc }, format)
     changes[#changes + 1] = is_new and { path = path, content = content }
       or replace(path, content, before[name] ~= nil)
     after[name] = digest_of(content)
   end
 
   for name, digest in pairs(before) do
-    changes[#changes + 1] = not after[name] and remove_stale(paths.join(root, name), digest) or nil
+    changes[#changes + 1] = not after[name] and remove_stale(prefix .. name, digest) or nil
   end
   if #docs > 0 then
     local index = { version = INDEX_VERSION, application = application, files = after }

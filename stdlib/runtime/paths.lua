@@ -58,6 +58,9 @@ local LONGEST_PART = 75 -- Three of them must fit the 255 bytes of a file name.
 ---@param text string
 ---@return string
 function paths.escape(text)
+  if #text <= LONGEST_PART and text:find "^%w[%w.-]*$" then
+    return text
+  end
   local function escape_byte(byte)
     return ("%%%02X"):format(byte:byte())
   end
