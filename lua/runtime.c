@@ -4,6 +4,7 @@
 
 #include "lua/embedded.h"
 #include "lua/handle.h"
+#include "lua/huge_pages.h"
 #include "lua/report.h"
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)4 << 30)
@@ -70,6 +71,7 @@ static void collect(lua_State *L, Runtime *runtime) {
 Heap *enter(lua_State *L) {
   Runtime *runtime = runtime_of(L);
   runtime->thread = L;
+  extend_huge_pages();
   if (!runtime->next_collection) schedule_collection(runtime);
   bool is_due = runtime->heap.used >= runtime->next_collection || runtime->collects_always;
   if (is_due && !runtime->callbacks) collect(L, runtime);
