@@ -65,6 +65,19 @@ function template.render(text, data, options)
   return host.render(text, data, checked("template.render", options, RENDER_RULES))
 end
 
+---In a list of documents, a path that starts with a key is meant for each of them.
+---@param paths string[]
+---@return string[]
+local function for_each_item(paths)
+  local prefixed = {}
+  for position, path in ipairs(paths) do
+    check.argument("template.expand", "a path in skip", path, "string")
+    local prefix = path:find "^%[[\"']" and "[*]" or path:find "^[^[]" and "[*]." or ""
+    prefixed[position] = prefix .. path
+  end
+  return prefixed
+end
+
 ---Renders every string and key of a tree. All else keeps its comments, style and origin.
 ---
 ---    emit(template.expand(yaml.load "app.yaml", { name = "web", replicas = 3 }, { typed = true }))
@@ -73,7 +86,11 @@ end
 ---@param options? template.ExpandOptions
 ---@return any
 function template.expand(tree, data, options)
-  return host.expand(tree, data, checked("template.expand", options, EXPAND_RULES))
+  options = checked("template.expand", options, EXPAND_RULES)
+  if options and options.skip and check.is(tree, "list") then
+    options.skip = for_each_item(options.skip)
+  end
+  return host.expand(tree, data, options)
 end
 
 return template

@@ -12,6 +12,8 @@ local host = require "host.template"
 ---@field b64dec fun(encoded: string): string
 ---@field sha1sum fun(bytes: string): string
 ---@field sha256sum fun(bytes: string): string
+---@field base64 fun(bytes: string): string The same as `b64enc`.
+---@field sha256 fun(bytes: string): string The same as `sha256sum`.
 ---@field trim fun(subject: string): string
 ---@field trimPrefix fun(prefix: string, subject: string): string
 ---@field trimSuffix fun(suffix: string, subject: string): string
@@ -44,11 +46,15 @@ local host = require "host.template"
 ---@field [string] function
 local text = {}
 
+---The plain names of two that Sprig abbreviates.
+local ALIASES = { base64 = "b64enc", sha256 = "sha256sum" }
+
 return setmetatable(text, {
   __index = function(_, name)
-    host.check_function(tostring(name))
+    local own_name = ALIASES[name] or tostring(name)
+    host.check_function(own_name)
     text[name] = function(...)
-      return host.call(name, ...)
+      return host.call(own_name, ...)
     end
     return text[name]
   end,

@@ -69,6 +69,12 @@ test("skip leaves what its paths lead to", function()
   test.equal({ got.rules[1].expr, got.rules[2].expr }, { "{{ $labels.x }}", "1" })
 end)
 
+test("skip applies to each of a list of documents", function()
+  local docs = yaml.parse_all "a.b: '{{ x }}'\nc: '{{ 1 }}'\n---\nc: '{{ 2 }}'\nd: '{{ y }}'\n"
+  local got = template.expand(docs, {}, { skip = { "d", '["a.b"]', "[2].c" } })
+  test.equal(got, { { ["a.b"] = "{{ x }}", c = "1" }, { c = "{{ 2 }}", d = "{{ y }}" } })
+end)
+
 test("keys that become the same are refused", function()
   test.fails(function()
     template.expand(yaml.parse "web: 1\n'{{ .name }}': 2", { name = "web" })
@@ -142,6 +148,7 @@ test("text has the functions of templates", function()
   test.equal(text.regexSplit("\\s+", "a  b", -1), { "a", "b" })
   test.equal(text.semverCompare(">=1.29-0", "v1.34.2-gke.100"), true)
   test.equal(text.join(",", {}), "")
+  test.equal({ text.base64 "a", text.sha256 "a" }, { "YQ==", text.sha256sum "a" })
 end)
 
 test("text fails where Sprig would hide a fault", function()
