@@ -14,6 +14,7 @@ local resource = require "k8s.resource"
 local sandbox = require "runtime.sandbox"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
+local template = require "host.template"
 local tree = require "host.tree"
 
 local secret = {}
@@ -73,6 +74,8 @@ local function register(text)
   output.inspect = warn_if_exposed
   add_quoted_forms(text)
   add_base64_forms(text)
+  -- As a password is spelt in a URL.
+  host.add(template.call("urlquery", text))
   -- A block scalar indents each line, and a recipe may trim them.
   for line in text:gmatch "[^\r\n]+" do
     local trimmed = line:match "%S.*%S" or ""

@@ -24,6 +24,8 @@ with_password 'print(text.b64enc(password), text.b64enc("u:" .. password), text.
 hides "base64, also of a longer text"
 with_password 'print(argo.parameters { a = password }, text.toJson(password))'
 hides "a Helm parameter, and Go's JSON"
+with_password 'print("db://app:" .. text.urlquery(password) .. "@db")'
+hides "a part of a URL"
 
 with_password 'emit(k8s.secret { name = "db", literals = { url = "db://" .. password } })'
 is "a Secret is emitted whole, and quietly" "$status:$err:$(sed -n 's/^  url: //p' <<<"$out" | base64 -d)" \
