@@ -1,5 +1,6 @@
 /* The per-node work of expanding an ApplicationSet. */
 #include "core/argo/argo.h"
+#include "core/path.h"
 #include "core/template/value.h"
 #include "lua/modules.h"
 #include "lua/report.h"
@@ -97,6 +98,17 @@ static int host_source_name(lua_State *L) {
   return 1;
 }
 
+static bool contains_part(const Node *node, const void *part) {
+  return is_string(node) && text_contains(node->string, *(const Text *)part);
+}
+
+static int host_find_text(lua_State *L) {
+  Heap *heap = enter(L);
+  Text part = check_text(L, 2);
+  push_node(L, paths_where(heap, check_tree(L, 1), contains_part, &part));
+  return 1;
+}
+
 const luaL_Reg HOST_ARGO[] = {
     {"decode", host_decode},
     {"as_rendered", host_as_rendered},
@@ -107,5 +119,6 @@ const luaL_Reg HOST_ARGO[] = {
     {"carry", host_carry},
     {"located", host_located},
     {"source_name", host_source_name},
+    {"find_text", host_find_text},
     {NULL, NULL},
 };

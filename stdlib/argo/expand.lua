@@ -8,6 +8,7 @@ local patch = require "argo.patch"
 local report = require "runtime.report"
 local tree = require "host.tree"
 local types = require "argo.types"
+local warn_of_unfilled = require "argo.unfilled"
 
 local FINALIZER = "resources-finalizer.argocd.argoproj.io"
 
@@ -206,6 +207,7 @@ return function(appset, options)
       local model = model_of(run, entry[kind].template)
       run:for_each(generators.generate(run, kind, entry[kind], entry.selector), function(params)
         local app = application_for(run, model, params, options)
+        warn_of_unfilled(run, app, params)
         claim_name(run, app, params, makers)
         return app
       end, take)

@@ -119,15 +119,28 @@ function Run:place_of(params)
   return #places > 0 and table.concat(places, " with ") or report.place(params)
 end
 
+---Nested maps are opened, so that a long one such as a Git generator's `path` shows in part.
+---@param map Tree
+---@param prefix string
+---@param entries string[]
+---@return string[] entries
+local function list_entries(map, prefix, entries)
+  for key, value in pairs(map) do
+    if tree.kind(value) == "map" then
+      list_entries(value, prefix .. key .. ".", entries)
+    else
+      entries[#entries + 1] = ("%s%s: %s"):format(prefix, key, syntax.write_json(value))
+    end
+  end
+  return entries
+end
+
 ---Shows the shortest entries, which are the likeliest to name the element. Each is shown whole,
 ---since part of a secret could not be redacted.
 ---@param params Tree
 ---@return string
 function Run:describe(params)
-  local entries = {}
-  for key, value in pairs(params) do
-    entries[#entries + 1] = ("%s: %s"):format(key, syntax.write_json(value))
-  end
+  local entries = list_entries(params, "", {})
   local by_length = table.move(entries, 1, #entries, 1, {})
   table.sort(by_length, function(a, b)
     return #a < #b

@@ -36,6 +36,12 @@ function argo.stringify(map) end
 ---@return host.Overlap[]
 function argo.overlaps(base, patch, opaque) end
 
+---The paths of the strings that contain `part`.
+---@param tree Tree
+---@param part string
+---@return string[]
+function argo.find_text(tree, part) end
+
 ---Makes a list a Go slice of one type, which `flatten` takes for a leaf.
 ---@param list Tree
 ---@param items "strings"|"maps"

@@ -89,4 +89,29 @@ warns "a patch of the project warns" "set.yaml:13: warning" "project"
 expand "$one" '  templatePatch: "spec: { syncPolicy: { $patch: replace, automated: {} } }"'
 warns "a replacement of nothing warns" "Argo CD drops spec.syncPolicy"
 
+expand "$one" '      info: [{ name: site, value: "{{ .site }}" }]'
+warns "a missing parameter warns" "set.yaml:13: warning: spec.info[1].value holds <no value>" \
+  "missingkey=error" 'for the element {name: "a"} from set.yaml:6'
+
+# substitute TAG VALUE: expands a set without goTemplate, with these in its path and its Helm values.
+substitute() {
+  put set.yaml <<END
+kind: ApplicationSet
+spec:
+  generators: [{ list: { elements: [{ cluster: a }, { cluster: b }] } }]
+  template:
+    metadata: { name: "{{ cluster }}" }
+    spec:
+      source: { repoURL: r, path: "$1", helm: { values: "legend: '$2'" } }
+END
+  run -e '#argo.expand(docs[1])' set.yaml
+}
+substitute '{{ clustr }}' ''
+warns "so does a tag that is left" "set.yaml:7: warning" "{{ clustr }}" "did you mean 'cluster'"
+is "once for a field" "$(grep -c warning <<<"$err")" 1
+substitute '{{ .cluster }}' ''
+warns "and Go's syntax without goTemplate" "set.yaml:7: warning" "set goTemplate: true"
+substitute web '{{ pod }} {{ .Release.Name }}'
+prints "another tool's tags do not" 2
+
 done_testing

@@ -137,6 +137,22 @@ test("a template error names the line, the key and both halves of the element", 
   end, ":14: ", '"name"', 'for the element {nmae: "a", region: "eu"} from ', ":10 with ", ":11\n")
 end)
 
+test("a long map in an element is shown in part", function()
+  local set = sets.with(sets.list { name = "", site = { key = ("x"):rep(500), city = "Oslo" } })
+  test.fails(function()
+    argo.expand(set)
+  end, 'for the element {name: "", site.city: "Oslo", ...} from ')
+end)
+
+test("an error in a Lua generator names it and its block", function()
+  argo.generator("broken", function()
+    error "no inventory"
+  end)
+  test.fails(function()
+    argo.expand(sets.parse "  generators:\n  - plugin: { configMapRef: { name: broken } }\n")
+  end, "no inventory", "in the generator 'broken' at ", ":7")
+end)
+
 test("a large element is shown by its short entries", function()
   local set = sets.with(sets.list { certificate = ("x"):rep(500), name = "" })
   test.fails(function()

@@ -39,8 +39,11 @@ return function(kind, name, generate)
   return function(spec, run)
     local input = kind == "plugin" and spec.input.parameters or spec
     local key = table.concat({ kind, name, syntax.write_json(spec) }, "\0")
-    run.cache[key] = run.cache[key]
-      or checked(name, spec, generate(tree.copy(input), tree.copy(spec)))
+    if not run.cache[key] then
+      local note = ("in the generator '%s' at %s"):format(name, report.place(spec))
+      local results = report.with_note(note, generate, tree.copy(input), tree.copy(spec))
+      run.cache[key] = checked(name, spec, results)
+    end
 
     local generated = {}
     for position, result in ipairs(run.cache[key]) do
