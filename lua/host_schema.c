@@ -83,7 +83,8 @@ static Checker *to_new_checker(lua_State *L, int index) {
   static const char *const dialects[] = {"json", "custom", "built-in", NULL};
   lua_settop(L, index + 1);
   CheckerOptions options = {.catalog = built_in_catalog(L)};
-  options.dialect = luaL_checkoption(L, push_option(L, index + 1, "dialect"), "json", dialects);
+  options.dialect =
+      (SchemaDialect)luaL_checkoption(L, push_option(L, index + 1, "dialect"), "json", dialects);
   options.document = to_optional_node(L, push_option(L, index + 1, "document"));
   options.refinements = to_optional_node(L, push_option(L, index + 1, "refinements"));
   return checker_new(&runtime_of(L)->heap, to_node(L, index), options);

@@ -192,7 +192,10 @@ void walk_apply(Walk *walk, Shape *shape, Place place) {
   size_t blanks = walk->blanks;
   if (++walk->depth % SHAPES_PER_LEVEL == 0)
     check_depth(walk->heap, value->origin, walk->depth / SHAPES_PER_LEVEL);
+  bool types_only = walk->types_only;
+  walk->types_only |= is_true(shape->gated);
   check_keywords(walk, shape, place);
+  walk->types_only = types_only;
   if (shape->refinements.count && !walk->types_only)
     refine(walk, shape, place, walk->ill_typed == ill_typed, walk->blanks != blanks);
   walk->depth--;

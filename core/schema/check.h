@@ -21,6 +21,7 @@ typedef enum SchemaDialect {
  *     x-at-least-one  fields of which one is needed
  *     x-visit         a label, under which the value is returned among the visits
  *     x-when          paths like a.b.c, through lists too; a visit needs a value at one of them
+ *     x-gated         true for a field that the server drops unless a feature gate is on
  *     x-built-in      true for a Go type inside a custom resource */
 typedef struct CheckerOptions {
   SchemaDialect dialect;

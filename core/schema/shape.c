@@ -133,6 +133,7 @@ static const Keyword KEYWORDS[] = {
     KEYWORD("uniqueItems", BOOLEAN, AS_NODE, unique_items),
     KEYWORD("x-at-least-one", LIST, AS_NODE, at_least_one),
     KEYWORD("x-at-most-one", LIST, AS_NODE, at_most_one),
+    KEYWORD("x-gated", BOOLEAN, AS_NODE, gated),
     KEYWORD("x-hint", STRING, AS_NODE, hint),
     KEYWORD("x-kubernetes-embedded-resource", BOOLEAN, AS_NODE, embedded),
     KEYWORD("x-kubernetes-list-map-keys", LIST, AS_NODE, list_keys),

@@ -31,7 +31,7 @@ struct Shape {
   bool closed;    /* refuses the fields that it does not declare */
   bool combines;  /* has a keyword that applies another schema to the same value */
   const Format *format;
-  const Node *rule, *hint, *visit, *when;
+  const Node *rule, *hint, *visit, *when, *gated;
   const Node *nullable, *default_value, *choices, *constant;
 
   const Node *minimum, *maximum, *exclusive_minimum, *exclusive_maximum, *multiple_of;

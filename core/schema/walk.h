@@ -14,7 +14,7 @@ typedef struct Walk {
   size_t blanks;    /* nulls and empty strings */
   int depth;
   bool probing;    /* only whether the value passes is wanted */
-  bool types_only; /* in a status, which is decoded and then dropped */
+  bool types_only; /* in a status or a gated field, which is decoded and then dropped */
   bool conceal;
 } Walk;
 

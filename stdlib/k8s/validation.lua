@@ -1,7 +1,7 @@
 -- Validation for recipes that want the findings themselves.
 
 local check = require "runtime.check"
-local tree = require "host.tree"
+local output = require "runtime.output"
 
 local validation = {}
 
@@ -14,7 +14,7 @@ function validation.validate(docs)
   check.argument("k8s.validate", "the documents", docs, "table")
   local trees, errors = {}, {}
   for position, doc in ipairs(check.is(docs, "list") and docs or { docs }) do
-    trees[position] = tree.kind(doc) and doc or tree.copy(doc)
+    trees[position] = output.settled(doc)
   end
   for _, finding in ipairs(require "validate.inspect"(trees, {})) do
     finding.excerpt = nil

@@ -46,6 +46,15 @@ local OPTIONAL = {
   ["storage.v1.TokenRequest"] = " audience ",
 }
 
+---The fields whose feature gates are off by default.
+local GATED = {
+  ["core.v1.Container"] = { "restartPolicyRules" },
+  ["core.v1.EnvVarSource"] = { "fileKeyRef" },
+  ["core.v1.Lifecycle"] = { "stopSignal" },
+  ["core.v1.Volume"] = { "image" },
+  ["core.v1.VolumeProjection"] = { "clusterTrustBundle", "podCertificate" },
+}
+
 ---@type table<string, Tree>
 local entries = {}
 
@@ -195,6 +204,11 @@ for name, optional in pairs(OPTIONAL) do
     required[#required + 1] = not optional:find(" " .. field .. " ") and field or nil
   end
   entries[name].required = #required > 0 and required or nil
+end
+for name, fields in pairs(GATED) do
+  for _, field in ipairs(fields) do
+    entries[name].properties[field]["x-gated"] = true
+  end
 end
 entries["resource.Quantity"].format = "quantity"
 

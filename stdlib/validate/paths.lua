@@ -8,7 +8,9 @@ local paths = {}
 function paths.step(path, key)
   if type(key) == "number" then
     return ("%s[%d]"):format(path, key)
-  elseif key and not key:find "^[%a_][%w_]*$" then
+  end
+  ---@cast key string?
+  if key and not key:find "^[%a_][%w_]*$" then
     return ('%s["%s"]'):format(path, (key:gsub('[\\"]', "\\%0"):gsub("\n", "\\n")))
   end
   return paths.join(path, key or "")

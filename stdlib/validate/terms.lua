@@ -150,16 +150,13 @@ function terms.containers(pod)
   return table.move(first, 1, #first, #ordinary + 1, table.move(ordinary, 1, #ordinary, 1, {}))
 end
 
----A server without their feature gates drops these before it validates.
-local GATED_SOURCES = { clusterTrustBundle = true, image = true, podCertificate = true }
-
----The fields of a type that each hold one kind of volume.
+---The fields of a type that each hold one kind of volume, but for those that a server may drop.
 ---@param type_name string
 ---@return string[]
 function terms.sources(type_name)
   local fields = {}
   for field, schema in pairs(schemas.find(type_name).properties) do
-    local holds = not GATED_SOURCES[field] and schema["$ref"] or ""
+    local holds = not schema["x-gated"] and schema["$ref"] or ""
     fields[#fields + 1] = (holds:find "Source$" or holds:find "Projection$") and field or nil
   end
   return fields

@@ -76,6 +76,8 @@ prints "two files may define the same one" ""
 run -e 'for _, f in ipairs(k8s.validate(docs)) do io.write(f.file, ":", f.line, " ", f.path, "\n") end' bad.yaml
 prints "k8s.validate returns findings, and fails nothing" "bad.yaml:5 spec.replica
 bad.yaml:13 spec.template.spec.containers[1].volumeMounts[1].name"
+run -e '#k8s.validate { apiVersion = "v1", kind = "Service", metadata = { name = "a" }, spec = { ports = {} } }'
+prints "it takes plain tables, and an empty one as a list" 1
 run check - <<<'{ apiVersion: v1, kind: List, items: [{ apiVersion: v1, kind: Namespace, metadata: { name: A } }] }'
 finds "the items of a List" "Namespace/A: metadata.name"
 run check - <<<'{ kind: Namespace, metadata: { name: a } }'

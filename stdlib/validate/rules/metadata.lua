@@ -39,13 +39,6 @@ local STRICT_GROUPS = {
   ["rbac.authorization.k8s.io"] = true,
 }
 
-local ONE_CONTROLLER = {
-  contains = { required = { "controller" }, properties = { controller = { const = true } } },
-  minContains = 0,
-  maxContains = 1,
-  ["x-hint"] = "only one owner can be the controller",
-}
-
 local STRICT_FINALIZER = {
   format = "qualified-name",
   pattern = "/|^(kubernetes|orphan|foregroundDeletion)$",
@@ -73,7 +66,6 @@ function metadata.schemas(kind, is_namespaced, is_built_in)
         items = STRICT_GROUPS[kind:match "%.(.*)" or ""] and STRICT_FINALIZER
           or terms.QUALIFIED_NAME,
       },
-      ownerReferences = ONE_CONTROLLER,
       labels = { ["x-rule"] = "labels", allOf = { terms.LABELS } },
       annotations = { ["x-rule"] = "annotations", allOf = { terms.ANNOTATIONS } },
     },

@@ -14,7 +14,8 @@ rules:fields("services", "core.v1.ServiceSpec", {
   trafficDistribution = terms.one_of("PreferClose", "PreferSameZone", "PreferSameNode"),
 })
 
----@type validate.Check
+---@param spec Tree
+---@param fault validate.Fault
 local function check_external_name(spec, fault)
   terms.demand(spec, fault, "for the type ExternalName", "externalName")
   terms.forbid(
@@ -36,7 +37,8 @@ local function check_external_name(spec, fault)
   end
 end
 
----@type validate.Check
+---@param spec Tree
+---@param fault validate.Fault
 local function check_balancing(spec, fault)
   if spec.type == "LoadBalancer" then
     for position, range in terms.each(spec.loadBalancerSourceRanges) do
@@ -68,8 +70,8 @@ rules:check("services", "core.v1.ServiceSpec", function(spec, fault)
   if not is_exposed and terms.is_empty(spec.externalIPs) then
     terms.forbid(spec, fault, "on a Service that is only internal", "externalTrafficPolicy")
   end
-  local client = spec.sessionAffinity == "ClientIP" and (spec.sessionAffinityConfig or {}).clientIP
-  local timeout = client and client.timeoutSeconds
+  local client = (spec.sessionAffinityConfig or {}).clientIP or {}
+  local timeout = spec.sessionAffinity == "ClientIP" and client.timeoutSeconds
   if timeout and (timeout < 1 or timeout > LONGEST_AFFINITY) then
     fault(client, "timeoutSeconds", "expected 1 to %d, found %s", LONGEST_AFFINITY, timeout)
   end

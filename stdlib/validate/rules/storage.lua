@@ -5,7 +5,8 @@ local terms = require "validate.terms"
 
 local ABSOLUTE_PATH = terms.matching("^(/|$)", "start it with '/'")
 
----@type validate.Check
+---@param spec Tree
+---@param fault validate.Fault
 local function check_access_modes(spec, fault)
   if terms.holds(spec.accessModes, "ReadWriteOncePod") then
     for _, mode in ipairs(spec.accessModes) do
