@@ -2,8 +2,8 @@
  *
  * libyaml spends over a hundred instructions on each byte, most of them on indentation, and CRDs
  * are megabytes of it. This finds the same events a line at a time. It judges nothing: any text
- * that is invalid, or that has anchors, tags, tabs, folded scalars or flow collections with
- * entries, is left whole to libyaml. */
+ * that is invalid, or that has anchors, tags, tabs, folded scalars or flow collections of
+ * several lines, is left whole to libyaml. */
 #ifndef CORE_YAML_OUTLINE_H
 #define CORE_YAML_OUTLINE_H
 

@@ -65,9 +65,9 @@ static Outcome compare(Heap *heap, Text text) {
 
 /* Lines of likely parts at unlikely depths, so that many texts are just valid or just invalid. */
 static Text random_lines(Random *random) {
-  static const char *const starts[] = {"a:",  "a:",      "b: ",  "b: ", "c d: ", "- ",    "- ",
-                                       "-",   "- e: ",   "- - ", "",    "",      "---",   "--- ",
-                                       "...", "\"k\": ", "'k':", "a :", "# c",   "-   f:"};
+  static const char *const starts[] = {
+      "a:", "a:",  "b: ",  "b: ", "c d: ",   "- ",   "- ",  "-",   "- e: ", "- - ", "",
+      "",   "---", "--- ", "...", "\"k\": ", "'k':", "a :", "# c", "g: |",  "",     "-   f:"};
   static const char *const parts[] = {"x",
                                       "y z",
                                       " ",
@@ -116,6 +116,20 @@ static Text random_lines(Random *random) {
     buffer_add_byte(&text, '\n');
     if (random_below(random, 2)) indent = random_below(random, 5);
   }
+  text.length -= random_below(random, 4) == 0;
+  return buffer_text(&text);
+}
+
+static Text random_flow(Random *random) {
+  static const char *const parts[] = {"[", "]",   "]",     "{",   "}",   "}", ",",  ", ", " ",
+                                      "a", "b c", "k: ",   "k: ", ":",   "-", "- ", "#",  " #",
+                                      "?", "'q'", "\"q\"", "\n",  "\n ", "&", "!",  "|"};
+  Buffer text = buffer_new(random->heap);
+  bool is_map = random_below(random, 2);
+  buffer_add_string(&text, is_map ? "a: {" : "- [");
+  for (size_t count = random_below(random, 7); count > 0; count--)
+    buffer_add_string(&text, PICK(random, parts));
+  buffer_add_string(&text, is_map ? "}\n" : "]\n");
   return buffer_text(&text);
 }
 
@@ -138,9 +152,12 @@ void run_tests(Heap *heap) {
      "maps, lists, literal blocks and comments are taken");
   ok(is_taken(heap, "a: one\n  two\n\n  é\nb: 'it''s\n  so'\nc: \"x\\n\\\n  \\ y\"\n"),
      "so are scalars of several lines");
+  ok(is_taken(heap, "a: { b: [1, '2', {}], c: d e }"),
+     "and flows of one line, even without a break");
 
   const char *setting = getenv("ROUNDS");
   long rounds = setting ? strtol(setting, NULL, 10) : DEFAULT_ROUNDS;
   compare_random(heap, "random lines", random_lines, rounds);
+  compare_random(heap, "random flows", random_flow, rounds);
   compare_random(heap, "random documents", random_yaml, rounds / 20);
 }
