@@ -1,6 +1,7 @@
 /* YAML and JSON text, to and from trees. */
 #include "core/json/json.h"
 #include "core/layout.h"
+#include "core/yaml/refold.h"
 #include "core/yaml/yaml.h"
 #include "lua/modules.h"
 #include "lua/report.h"
@@ -59,6 +60,12 @@ static int host_write_json(lua_State *L) {
   return 1;
 }
 
+static int host_refold(lua_State *L) {
+  Heap *heap = enter(L);
+  refold_as_kustomize(heap, check_tree(L, 1), to_tree(L, 2));
+  return 0;
+}
+
 static int host_home(lua_State *L) {
   const Node *root = to_tree(L, 1);
   const Slot *document = root && root->layout ? root->layout->document : NULL;
@@ -75,8 +82,7 @@ static int host_text_of(lua_State *L) {
 }
 
 const luaL_Reg HOST_SYNTAX[] = {
-    {"read_yaml", host_read_yaml},   {"read_json", host_read_json},
-    {"write", host_write},           {"rewrite", host_rewrite},
-    {"write_json", host_write_json}, {"home", host_home},
-    {"text_of", host_text_of},       {NULL, NULL},
+    {"read_yaml", host_read_yaml}, {"read_json", host_read_json},   {"write", host_write},
+    {"rewrite", host_rewrite},     {"write_json", host_write_json}, {"home", host_home},
+    {"refold", host_refold},       {"text_of", host_text_of},       {NULL, NULL},
 };

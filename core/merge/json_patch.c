@@ -3,6 +3,7 @@
 #include "core/merge/merge.h"
 #include "core/number.h"
 #include "core/replace.h"
+#include "core/yaml/refold.h"
 
 typedef struct Patcher {
   Heap *heap;
@@ -194,13 +195,15 @@ static void apply(Patcher *patcher) {
   }
 }
 
-/* kustomize passes the document through JSON, after which no strategic merge drops a bare `key:`.
+/* kustomize passes the document through JSON, after which nothing is folded and no `key:` is bare.
  */
-static void spell_out_nulls(Heap *heap, Node *node, int depth) {
+static void forget_styles(Heap *heap, Node *node, int depth) {
   check_depth(heap, node->origin, depth);
   for (size_t i = 0; i < node->count; i++) {
     Entry *entry = tree_entry(node, i);
-    if (is_collection(entry->value)) spell_out_nulls(heap, entry->value, depth + 1);
+    if (is_collection(entry->value)) forget_styles(heap, entry->value, depth + 1);
+    if (is_string(entry->value) && entry->value->style == STYLE_FOLDED)
+      entry->value = string_new(heap, entry->value->origin, entry->value->string);
     if (is_bare_null(entry->value)) entry->value = null_new(heap, entry->value->origin);
   }
 }
@@ -208,12 +211,12 @@ static void spell_out_nulls(Heap *heap, Node *node, int depth) {
 Node *merge_json_patch(Heap *heap, Node *base, const Node *operations, bool as_kustomize) {
   if (!is_list(operations) && !operations->undecided)
     fail(heap, operations, "a JSON patch is a list of operations, not %s", type_phrase(operations));
+  if (as_kustomize && is_collection(base)) refold_as_kustomize(heap, base, NULL);
   Patcher patcher = {.heap = heap, .root = {.value = base}, .as_kustomize = as_kustomize};
   for (size_t i = 0; i < operations->count; i++) {
     patcher.operation = tree_value(operations, i);
     apply(&patcher);
   }
-  if (as_kustomize && is_collection(patcher.root.value))
-    spell_out_nulls(heap, patcher.root.value, 1);
+  if (as_kustomize && is_collection(patcher.root.value)) forget_styles(heap, patcher.root.value, 1);
   return patcher.root.value;
 }

@@ -45,4 +45,9 @@ function syntax.home(doc) end
 ---@return string
 function syntax.text_of(stream) end
 
+---Changes folded scalars as kustomize does in writing them.
+---@param doc Tree
+---@param except? any A part to leave alone.
+function syntax.refold(doc, except) end
+
 return syntax

@@ -12,6 +12,7 @@ local references = require "kustomize.references"
 local remote = require "kustomize.remote"
 local specs = require "kustomize.specs"
 local steps = require "kustomize.steps"
+local syntax = require "host.syntax"
 local trees = require "host.tree"
 
 local build = {}
@@ -211,6 +212,9 @@ function build.run(folder, options)
   local gathered = gather(top, nothing_gathered())
   local set = gathered.set
 
+  for _, resource in ipairs(set:all()) do
+    syntax.refold(resource.doc, trees.get(resource.doc, "metadata.annotations"))
+  end
   generators.add_hashes(set)
   references.update(set, gathered.configuration.nameReference)
   if next(gathered.vars) then
