@@ -42,7 +42,7 @@ static void merge_by_keys(Merge *merge, Node *base, const Node *overlay, const N
 }
 
 static Node *merge_lists(Merge *merge, Node *base, const Node *overlay, const Trail *trail) {
-  const Node *ways = list_keys_find(merge->options->keys, trail);
+  const Node *ways = list_keys_find(merge->heap, merge->options->keys, trail);
   if (ways) {
     merge_by_keys(merge, base, overlay, ways, trail);
   } else if (merge->options->lists == LISTS_UNION) {

@@ -48,7 +48,17 @@ ListKeys list_keys_parse(Heap *heap, const Node *map) {
   return (ListKeys){items, map->count};
 }
 
-const Node *list_keys_find(ListKeys keys, const Trail *trail) {
+static void warn_of_near_miss(Heap *heap, const ListKey *key, const Trail *trail) {
+  Path holder = key->path;
+  if (!holder.count || !trail || !trail->key) return;
+  NearMiss miss = {.word = holder.steps[--holder.count].key};
+  near_miss_offer(&miss, trail->key->string);
+  if (miss.best.bytes && miss.distance <= 1 && trail_matches(trail->up, &holder))
+    warn_at(heap, key->ways->origin, "the keys for %.*s do not apply to the list %s%s",
+            TEXT_ARGS(key->path.text), trail_text(heap, trail).bytes, near_miss_hint(heap, &miss));
+}
+
+const Node *list_keys_find(Heap *heap, ListKeys keys, const Trail *trail) {
   for (size_t i = 0; i < keys.count; i++) {
     const Path *path = &keys.items[i].path;
     // A list inside the keyed list is another list, though its path may leave out the position.
@@ -56,6 +66,8 @@ const Node *list_keys_find(ListKeys keys, const Trail *trail) {
         trail && !trail->key && (!path->count || path->steps[path->count - 1].kind == STEP_KEY);
     if (!is_inner && trail_matches(trail, path)) return keys.items[i].ways;
   }
+  for (size_t i = 0; i < keys.count; i++)
+    warn_of_near_miss(heap, &keys.items[i], trail);
   return NULL;
 }
 

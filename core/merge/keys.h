@@ -5,8 +5,8 @@
 #include "core/merge/merge.h"
 #include "core/value_table.h"
 
-/* The ways for the list at `trail`, or NULL. */
-const Node *list_keys_find(ListKeys keys, const Trail *trail);
+/* The ways for the list at `trail`, or NULL. Warns if one of the paths misses it by a letter. */
+const Node *list_keys_find(Heap *heap, ListKeys keys, const Trail *trail);
 
 /* The ways that a CRD's x-kubernetes-list-map-keys amount to. */
 const Node *way_of_fields(Heap *heap, const Node *fields);

@@ -189,7 +189,7 @@ static void merge_by_ways(Strategic *merge, Node *base, const Node *patch, const
 
 /* The keys that the user gave for this list, or else those of its CRD. */
 static const Node *ways_for(Strategic *merge, Site site) {
-  const Node *ways = list_keys_find(merge->keys, site.trail);
+  const Node *ways = list_keys_find(merge->heap, merge->keys, site.trail);
   if (ways || has_strategy(merge->heap, site.schema, "merge")) return ways;
   const Node *fields = schema_keyword(merge->heap, site.schema, "x-kubernetes-list-map-keys");
   return is_list(fields) ? way_of_fields(merge->heap, fields) : NULL;

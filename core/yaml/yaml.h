@@ -6,7 +6,7 @@
 #include "core/tree.h"
 
 typedef struct YamlOptions {
-  bool quiet;      /* do not warn of repeated keys */
+  bool quiet; /* do not warn of repeated keys */
   /* Read as kustomize reads resources: `yes` and `off` are strings, a date gains a time, and a
    * map's own keys win over those of a `<<` wherever it stands. */
   bool as_kustomize;

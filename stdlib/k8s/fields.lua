@@ -120,15 +120,12 @@ for _, list in ipairs(fields.CONTAINER_LISTS) do
     ["envFrom[*].configMapRef"] = "ConfigMap",
     ["envFrom[*].secretRef"] = "Secret",
   } do
-    table.insert(
-      fields.POD_REFERENCES,
-      {
-        path = list .. "[*]." .. path,
-        kind = kind,
-        is_read = true,
-        kustomize = list ~= "ephemeralContainers" and CONFIG_USERS or nil,
-      }
-    )
+    table.insert(fields.POD_REFERENCES, {
+      path = list .. "[*]." .. path,
+      kind = kind,
+      is_read = true,
+      kustomize = list ~= "ephemeralContainers" and CONFIG_USERS or nil,
+    })
   end
 end
 

@@ -103,7 +103,7 @@ function metadata.labels(docs, labels, options)
     { templates = "boolean", selectors = "boolean", optional = "boolean" }
   )
   labels = as_strings("k8s.labels", labels)
-  for _, doc in ipairs(selection.editable("k8s.labels", docs)) do
+  for _, doc in ipairs(selection.deployable("k8s.labels", docs)) do
     apply_to_resource(doc, "metadata.labels", labels, options.templates or options.selectors)
     if options.selectors then
       apply_to_selectors(doc, labels)
@@ -121,7 +121,7 @@ function metadata.annotations(docs, annotations, options)
   options =
     check.options("k8s.annotations", options, { templates = "boolean", optional = "boolean" })
   annotations = as_strings("k8s.annotations", annotations)
-  for _, doc in ipairs(selection.editable("k8s.annotations", docs)) do
+  for _, doc in ipairs(selection.deployable("k8s.annotations", docs)) do
     apply_to_resource(doc, "metadata.annotations", annotations, options.templates)
   end
   return docs

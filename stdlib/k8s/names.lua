@@ -51,7 +51,7 @@ end
 ---@return Tree[] docs
 function names.prefix(docs, text)
   check.argument("k8s.prefix", "the prefix", text, "string")
-  rename(selection.editable("k8s.prefix", docs), text, "")
+  rename(selection.deployable("k8s.prefix", docs), text, "")
   return docs
 end
 
@@ -61,8 +61,45 @@ end
 ---@return Tree[] docs
 function names.suffix(docs, text)
   check.argument("k8s.suffix", "the suffix", text, "string")
-  rename(selection.editable("k8s.suffix", docs), "", text)
+  rename(selection.deployable("k8s.suffix", docs), "", text)
   return docs
+end
+
+---@param resources Tree[]
+---@param name string
+local function move_links(resources, name)
+  for _, found in ipairs(inner_links(resources)) do
+    local holder = found.link.holder
+    local needs_one = found.link.key == "name"
+      and (holder.namespace or not kinds.is_namespaced(found.from))
+    -- An install file leaves its own namespace open, but does not mean one of the system's.
+    local is_the_systems = not resource.namespace(found.target)
+      and tostring(holder.namespace):find "^kube%-"
+    if needs_one and not is_the_systems and kinds.is_namespaced(found.target) then
+      holder.namespace = name
+    end
+  end
+end
+
+---Each namespace has an account named default, which no file declares.
+---@param resources Tree[]
+---@param name string
+local function move_default_accounts(resources, name)
+  local is_left = {}
+  for _, doc in ipairs(resources) do
+    if kinds.is_namespaced(doc) then
+      is_left[resource.namespace(doc) or "default"] = true
+    end
+  end
+  for _, doc in ipairs(resources) do
+    for _, subject in
+      ipairs(doc.kind:find "RoleBinding$" and resource.maps(doc, "subjects[name=default]") or {})
+    do
+      if subject.kind == "ServiceAccount" and is_left[subject.namespace] then
+        subject.namespace = name
+      end
+    end
+  end
 end
 
 ---Moves every namespaced resource, and the references that state its namespace, such as the
@@ -75,17 +112,18 @@ function names.namespace(docs, name)
   if name == "" then
     report.fail(nil, "k8s.namespace: the namespace is empty")
   end
-  local resources = selection.editable("k8s.namespace", docs)
-  for _, found in ipairs(inner_links(resources)) do
-    local holder = found.link.holder
-    local needs_one = found.link.key == "name"
-      and (holder.namespace or not kinds.is_namespaced(found.from))
-    if needs_one and kinds.is_namespaced(found.target) then
-      holder.namespace = name
-    end
-  end
+  local resources = selection.deployable("k8s.namespace", docs)
+  move_links(resources, name)
+  move_default_accounts(resources, name)
   for _, doc in ipairs(resources) do
     if kinds.is_namespaced(doc) then
+      if doc.kind:find "^Cluster%u" and not kinds.is_known(doc) then
+        report.warn(
+          doc,
+          "%s gets a namespace; if its kind has none, give its CRD with --schema",
+          resource.describe(doc)
+        )
+      end
       tree.set(doc, "metadata.namespace", name)
     end
   end

@@ -79,6 +79,20 @@ function selection.editable(caller, docs)
   return resources
 end
 
+---The same without kustomizations, which a folder holds too, but which no cluster gets.
+---@param caller string
+---@param docs Tree[]
+---@return Tree[]
+function selection.deployable(caller, docs)
+  local resources = {}
+  for _, doc in ipairs(selection.editable(caller, docs)) do
+    local is_kustomization = doc.kind == "Kustomization" and not doc.apiVersion
+      or kinds.group_of(doc) == "kustomize.config.k8s.io"
+    resources[#resources + 1] = not is_kustomization and doc or nil
+  end
+  return resources
+end
+
 ---@param doc Tree
 ---@param labels table?
 ---@return boolean

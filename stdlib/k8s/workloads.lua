@@ -101,7 +101,14 @@ local function check_images(changes)
     if change.tag ~= nil and math.type(change.tag) ~= "integer" then
       check.argument(caller, "tag", change.tag, "string")
     end
-    if next(change) == nil then
+    if change.name and workloads.parse_image(change.name).name ~= change.name then
+      report.fail(
+        nil,
+        "%s: the name '%s' holds a tag or digest; give that as tag or digest",
+        caller,
+        change.name
+      )
+    elseif next(change) == nil then
       report.fail(nil, "%s: give a new name, tag or digest", caller)
     end
   end

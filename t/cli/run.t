@@ -83,6 +83,11 @@ is "a repeated key warns once" "$out $err" \
 run -e 'json.dump "a\xFF"'
 ok "bytes that are not UTF-8 warn" holds "$out $err" '"a�"' "warning" "U+FFFD"
 
+run -e 'merge.deep({ items = { 1 } }, { items = { 2 } }, { keys = { item = "name" } })'
+ok "a misspelt path of list keys warns" holds "$status $err" "0 -e:1: warning" "did you mean 'items'"
+run -e 'k8s.namespace({ { apiVersion = "example.com/v1", kind = "ClusterIssuer" } }, "a")[1].metadata'
+ok "an unknown kind that sounds cluster-wide warns" holds "$out $err" "namespace: a" "--schema"
+
 put base.yaml <<'END'
 apiVersion: v1
 kind: ConfigMap

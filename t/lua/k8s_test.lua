@@ -257,3 +257,25 @@ test("config_map and secret", function()
     k8s.config_map { name = "c", env_files = { "k8s/shop.yaml" } }
   end, "shop.yaml:1:", "KEY=value")
 end)
+
+test("namespace moves default accounts, and leaves the system's and kustomizations", function()
+  local docs =
+    k8s.add(shop(), { apiVersion = "kustomize.config.k8s.io/v1beta1", kind = "Kustomization" })
+  docs[6].subjects = {
+    { kind = "ServiceAccount", name = "web", namespace = "kube-system" },
+    { kind = "ServiceAccount", name = "default", namespace = "default" },
+    { kind = "ServiceAccount", name = "default", namespace = "other" },
+  }
+  pipeline(docs):namespace("shop"):labels { a = "b" }
+  test.equal(each_at(docs[6].subjects, "namespace"), "kube-system shop other")
+  assert(docs[#docs].metadata == nil)
+end)
+
+test("an image's name takes no tag, and a patch no lone operation", function()
+  test.fails(function()
+    k8s.images(shop(), { ["example.com/web"] = { name = "web:2" } })
+  end, "holds a tag")
+  test.fails(function()
+    k8s.patch(shop(), {}, { op = "remove", path = "/spec" })
+  end, "in braces")
+end)
