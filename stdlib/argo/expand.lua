@@ -179,6 +179,19 @@ local function check_entries(entries)
   end
 end
 
+---A list or a service may well be empty. Otherwise that is usually a mistyped path or label.
+---@param run argo.Run
+---@param entry Tree
+---@param kind string
+---@return Tree[]
+local function elements_of(run, entry, kind)
+  local elements = generators.generate(run, kind, entry[kind], entry.selector)
+  if #elements == 0 and kind ~= "list" and not generators.NEED_LUA[kind] then
+    report.warn(entry, "this %s generator gives no elements; check its paths and selectors", kind)
+  end
+  return elements
+end
+
 ---@class argo.ExpandOptions
 ---@field patch? "argo"|"keyed" With "keyed", a templatePatch merges lists by key, and nested values.
 ---@field mutate? fun(app: Tree, params: Tree): Tree? Edits each Application, or returns another.
@@ -205,7 +218,7 @@ return function(appset, options)
   for _, entry in ipairs(run.spec.generators) do
     for _, kind in ipairs(generators.kinds_in(entry)) do
       local model = model_of(run, entry[kind].template)
-      run:for_each(generators.generate(run, kind, entry[kind], entry.selector), function(params)
+      run:for_each(elements_of(run, entry, kind), function(params)
         local app = application_for(run, model, params, options)
         warn_of_unfilled(run, app, params)
         claim_name(run, app, params, makers)

@@ -50,6 +50,8 @@ expand 'clusters: {}'
 warns "without the flag, only the local cluster is known" "set.yaml:6: warning" "--cluster-secrets"
 expand 'clusters: { selector: { matchLabels: { env: prod } } }'
 fails "and a selector is an error, not an empty fleet" "set.yaml:6:" "--cluster-secrets FILE"
+expand 'clusters: { selector: { matchLabels: { env: prd } } }' '' "${clusters[@]}"
+warns "a generator that finds nothing warns" "set.yaml:6: warning" "gives no elements"
 
 run "${clusters[@]}" -e 'json.dump(argo.clusters { labels = { env = "prod" } })'
 prints "argo.clusters selects by label, and gives no credentials" \
