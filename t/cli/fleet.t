@@ -104,6 +104,18 @@ render root.yaml -o blocked/
 fails "a file in the way" "this tool did not write it"
 is "stops the whole run" "$(files_in blocked)" dev/leaf/shop_configmap_leaf.yaml
 
+rm -r before out/dev/leaf/shop_configmap_leaf.yaml
+mkdir out/dev/leaf/shop_configmap_leaf.yaml
+cp -a out before
+chart web 2.0.0
+render root.yaml -o out/
+fails "a failure among the last writes" "it is not a regular file"
+ok "changes no file, and leaves no temporary one" diff -r before out
+
+for number in {1..520}; do application "app-$number" "$(at leaf)"; done >batches.yaml
+render batches.yaml --jobs 3
+is "several batches keep their order" "$(sed -n 's|^# Application: dev/app-||p' <<<"$out")" "$(seq 520)"
+
 # Workers
 
 put noisy/gitops.lua <<'END'
