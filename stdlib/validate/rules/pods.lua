@@ -23,7 +23,6 @@ rules:fields("pods", "core.v1.PodSpec", {
   hostAliases = {
     items = { properties = { ip = terms.IP, hostnames = { items = terms.SUBDOMAIN } } },
   },
-  hostname = terms.DNS_LABEL,
   nodeName = terms.SUBDOMAIN,
   nodeSelector = terms.LABELS,
   os = { properties = { name = terms.one_of("linux", "windows") } },
@@ -33,8 +32,15 @@ rules:fields("pods", "core.v1.PodSpec", {
   runtimeClassName = terms.SUBDOMAIN,
   schedulingGates = terms.unique_by "name",
   serviceAccountName = terms.SUBDOMAIN,
-  subdomain = terms.DNS_LABEL,
 })
+
+rules:check_if("pods", "core.v1.PodSpec", { "hostname", "subdomain" }, function(pod, fault, doc)
+  -- A StatefulSet overwrites both.
+  if doc.kind ~= "StatefulSet" then
+    terms.check_format(pod, fault, "hostname", "dns-label")
+    terms.check_format(pod, fault, "subdomain", "dns-label")
+  end
+end)
 
 rules:fields("pods", "core.v1.PodSchedulingGate", { name = terms.QUALIFIED_NAME })
 rules:fields("pods", "core.v1.PodResourceClaim", { name = terms.DNS_LABEL })

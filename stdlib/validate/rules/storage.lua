@@ -11,7 +11,8 @@ local function check_access_modes(spec, fault)
   if terms.holds(spec.accessModes, "ReadWriteOncePod") then
     for _, mode in ipairs(spec.accessModes) do
       if mode ~= "ReadWriteOncePod" then
-        return fault(spec, "accessModes", "may have no other mode beside ReadWriteOncePod")
+        fault(spec, "accessModes", "may have no other mode beside ReadWriteOncePod")
+        return
       end
     end
   end
@@ -42,7 +43,12 @@ rules:check("storage", "core.v1.PersistentVolumeClaimSpec", function(claim, faul
   check_access_modes(claim, fault)
   check_size(claim.resources and claim.resources.requests, fault)
   local source = claim.dataSourceRef
-  if source and not source.apiGroup and source.kind ~= "PersistentVolumeClaim" then
+  -- A server without the feature gate drops a source in another namespace.
+  if
+    source
+    and not (source.apiGroup or source.namespace)
+    and source.kind ~= "PersistentVolumeClaim"
+  then
     terms.demand(source, fault, "unless the kind is PersistentVolumeClaim", "apiGroup")
   end
 end)
