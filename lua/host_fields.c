@@ -61,6 +61,17 @@ static int host_spelling(lua_State *L) {
   return 2;
 }
 
+static int host_identity(lua_State *L) {
+  Heap *heap = enter(L);
+  const Node *doc = check_tree(L, 1);
+  const Node *metadata = map_field(doc, "metadata");
+  const Node *parts[] = {map_field(doc, "apiVersion"), map_field(doc, "kind"),
+                         map_field(metadata, "name"), map_field(metadata, "namespace")};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    push_text(L, is_absent(parts[i]) ? TEXT("") : scalar_spelling(heap, parts[i]));
+  return COUNT_OF(parts);
+}
+
 static int host_copy(lua_State *L) {
   Heap *heap = enter(L);
   const Entry *from = to_entry(L, 3);
@@ -96,6 +107,8 @@ static int host_put_plain(lua_State *L) {
 }
 
 const luaL_Reg HOST_FIELDS[] = {
-    {"find", host_find}, {"spelling", host_spelling},   {"copy", host_copy},
-    {"put", host_put},   {"put_plain", host_put_plain}, {NULL, NULL},
+    {"find", host_find}, {"spelling", host_spelling},
+    {"copy", host_copy}, {"identity", host_identity},
+    {"put", host_put},   {"put_plain", host_put_plain},
+    {NULL, NULL},
 };

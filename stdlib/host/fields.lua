@@ -40,4 +40,12 @@ function fields.put(holder, key, value, cause, cause_key) end
 ---@param cause_key Key
 function fields.put_plain(holder, key, text, cause, cause_key) end
 
+---Each as written, or "".
+---@param doc Tree
+---@return string api_version
+---@return string kind
+---@return string name
+---@return string namespace
+function fields.identity(doc) end
+
 return fields

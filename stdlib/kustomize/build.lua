@@ -49,9 +49,6 @@ local gather
 local function add_objects(layer, into, stream, name, where)
   for _, doc in ipairs(loader.objects(stream)) do
     local resource = Set.resource(doc)
-    if trees.get(doc, "metadata.annotations") and not trees.equal(doc.metadata.annotations, {}) then
-      entries.as_strings(doc.metadata, "annotations")
-    end
     resource.origin = layer.build.wishes and layers.origin_of(layer, name)
     into.set:add(resource, where)
   end

@@ -50,7 +50,7 @@ local function values_for(layer, config, chart)
   if inline and next(inline) and way == "replace" then
     values = inline
   elseif inline and next(inline) then
-    local lower, upper = values or chart.values, inline
+    local lower, upper = values or chart.defaults, inline
     if way == "merge" then
       lower, upper = upper, lower
     end

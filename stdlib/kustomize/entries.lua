@@ -7,6 +7,7 @@ local trees = require "host.tree"
 
 local entries = {
   copy = host.copy,
+  find = host.find,
   put = host.put,
   put_plain = host.put_plain,
   spelling = host.spelling,

@@ -1,6 +1,6 @@
 -- How kustomize identifies an object. What it knows of kinds is fixed at Kubernetes 1.21.
 
-local entries = require "kustomize.entries"
+local host = require "host.fields"
 
 local ids = {}
 
@@ -86,9 +86,8 @@ end
 ---@param doc Tree
 ---@return kustomize.Id
 function ids.of(doc)
-  local metadata = doc.metadata
-  local type = ids.type(entries.text(doc, "apiVersion"), entries.text(doc, "kind"))
-  return ids.new(type, entries.text(metadata, "name"), entries.text(metadata, "namespace"))
+  local api_version, kind, name, namespace = host.identity(doc)
+  return ids.new(ids.type(api_version, kind), name, namespace)
 end
 
 ---@param id kustomize.Id

@@ -18,7 +18,7 @@ local VERSION = "(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$"
 ---@param index images.Index
 ---@param field [Tree, string]
 local function file(index, field)
-  local last_part = entries.text(field[1], field[2]):match "[^/]*$":match "^[^:@]*"
+  local last_part = ("/" .. entries.text(field[1], field[2])):match "^.*/([^:@]*)"
   index[last_part] = index[last_part] or {}
   table.insert(index[last_part], field)
 end

@@ -14,9 +14,6 @@ local loader = {}
 ---@param path string
 ---@return string
 function loader.clean(path)
-  if not path:find "%.%f[/%z]" and not path:find "/%f[/%z]" and not path:find("//", 1, true) then
-    return path
-  end
   local root, kept = path:match "^/?", {}
   for name in path:gmatch "[^/]+" do
     if name == ".." and #kept > 0 and kept[#kept] ~= ".." then
@@ -71,8 +68,10 @@ function loader.find(layer, holder, key, name)
       "single files are not downloaded; save this one in the repository, and name it by its path"
     )
   end
-  local direct = loader.clean(paths.join(layer.real, name))
-  local path = loader.clean(paths.join(layer.folder, name))
+  local direct, path = paths.join(layer.real, name), paths.join(layer.folder, name)
+  if name:find "^%." or name:find("/", 1, true) then
+    direct, path = loader.clean(direct), loader.clean(path)
+  end
   local real = blaming(holder, key, host.resolve, direct)
   -- After a link, `..` leads elsewhere than the text suggests.
   if name:find("..", 1, true) and select(2, pcall(host.resolve, path)) ~= real then
@@ -136,9 +135,9 @@ function loader.objects(stream)
     queue[position] = doc
   end
   for _, doc in ipairs(queue) do
-    local is_empty = doc == null or type(doc) == "table" and next(doc) == nil
     local kind = trees.kind(doc) == "map" and entries.text(doc, "kind") or ""
-    local is_list = kind:find "List$"
+    local is_empty = kind == "" and (doc == null or type(doc) == "table" and next(doc) == nil)
+    local is_list = kind:sub(-4) == "List"
     if kind == "" and not is_empty then
       report.fail(
         type(doc) == "table" and doc or stream,
@@ -152,7 +151,7 @@ function loader.objects(stream)
         queue[#queue + 1] = item
       end
     elseif not is_empty then
-      if not is_list and entries.text(doc.metadata, "name") == "" then
+      if entries.text(doc.metadata, "name") == "" then
         report.fail(doc, "this %s has no metadata.name, which kustomize needs", kind)
       end
       objects[#objects + 1] = doc

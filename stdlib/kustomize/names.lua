@@ -81,9 +81,7 @@ function names.move_one(move, resource, list)
   local doc, type = resource.doc, resource.id.type
   local is_binding = type.kind == "RoleBinding" or type.kind == "ClusterRoleBinding"
   if not type.is_cluster_scoped then
-    for holder, key in entries.along(doc, "metadata/namespace", "holder") do
-      set_namespace(move, holder, key)
-    end
+    set_namespace(move, doc.metadata, "namespace")
   end
   if is_binding then
     move_subjects(move, doc)

@@ -9,6 +9,7 @@ local loader = require "kustomize.loader"
 local merge = require "host.merge"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
+local syntax = require "host.syntax"
 local trees = require "host.tree"
 
 local patches = {}
@@ -130,17 +131,16 @@ local function spell_out_metadata(patch)
   end
 end
 
----@param source kustomize.PatchText
----@param stream Tree
----@return Tree[]
-local function objects_of(source, stream)
-  local objects = loader.objects(stream)
-  for _, patch in ipairs(objects) do
-    if trees.kind(patch.metadata) ~= "map" then
-      report.fail(source.where or patch, "a strategic merge patch needs a metadata.name")
+---After a JSON patch, annotations are text, and a number is spelt as JSON has it.
+---@param metadata Tree
+local function respell_annotations(metadata)
+  local annotations = trees.kind(metadata.annotations) and metadata.annotations
+  for key, value in pairs(annotations or {}) do
+    if type(value) == "number" or type(value) == "boolean" then
+      entries.put(annotations, key, syntax.write_json(value), annotations, key)
     end
   end
-  return objects
+  entries.as_strings(metadata, "annotations")
 end
 
 ---@param set kustomize.Set
@@ -168,7 +168,7 @@ local function apply_operations(set, config, source, remembers)
     if trees.kind(resource.doc) ~= "map" or entries.text(resource.doc.metadata, "name") == "" then
       report.fail(operations, "this patch leaves %s without a name", ids.describe(resource.id))
     end
-    entries.as_strings(resource.doc.metadata, "annotations")
+    respell_annotations(resource.doc.metadata)
     set:refresh(resource)
   end
 end
@@ -187,7 +187,7 @@ function patches.apply(layer, set, config)
   if trees.kind(stream[1]) == "list" then
     return apply_operations(set, config, source, true)
   end
-  local objects, options = objects_of(source, stream), config.options or {}
+  local objects, options = loader.objects(stream), config.options or {}
   if config.target and objects[2] then
     report.fail(objects[2], "a patch with a target must be one document, but a second starts here")
   end
@@ -224,7 +224,7 @@ function patches.apply_strategic(layer, set, list)
   for position, entry in ipairs(list) do
     local source = loader.is_inline(entry) and inline_text(list, position)
       or file_text(layer, list, position)
-    for _, patch in ipairs(objects_of(source, parse(source))) do
+    for _, patch in ipairs(loader.objects(parse(source))) do
       spell_out_metadata(patch)
       merge_into(layer, set, named_by(set, patch), patch, {})
       has_patched = true

@@ -7,10 +7,14 @@ local trees = require "host.tree"
 
 local references = {}
 
+local NOTHING = {}
+
 ---@class references.Index
 ---@field by_name table<string, kustomize.Resource[]> By earlier name.
 ---@field by_scope table<string, table<string, kustomize.Resource[]>> By present scope, then that.
 ---@field moved table<string, table<string, true>> By original scope: the scopes its objects are in.
+
+---@alias references.Path { path: string, target: kustomize.Gvk, is_role: boolean }
 
 ---A field of one resource, and what it may name.
 ---@class references.Search
@@ -213,7 +217,7 @@ end
 
 ---@param known kustomize.NameReference[]
 ---@param type kustomize.Type
----@return { path: string, target: kustomize.Gvk, is_role: boolean }[]
+---@return references.Path[]
 local function links_of(known, type)
   local links = {}
   for _, target in ipairs(known) do
@@ -227,24 +231,35 @@ local function links_of(known, type)
   return links
 end
 
+---@param index references.Index
+---@param resource kustomize.Resource
+---@param links references.Path[]
+local function update_one(index, resource, links)
+  local search = { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
+  for position = 1, #links do
+    local link = links[position]
+    local found = entries.find(resource.doc, link.path) or NOTHING
+    for at = 1, #found, 2 do
+      local holder = found[at]
+      local states_role = link.is_role and holder.apiGroup and holder.kind
+      search.target = link.target
+      search.role = states_role
+          and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
+        or nil
+      follow_value(search, holder, found[at + 1])
+    end
+  end
+end
+
 ---@param set kustomize.Set
 ---@param known kustomize.NameReference[]
 function references.update(set, known)
   local index, links = index_of(set:all()), {}
   for _, resource in ipairs(set:all()) do
     local type = Set.original_id(resource).type
-    local search =
-      { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
     links[type] = links[type] or links_of(known, type)
-    for _, link in ipairs(links[type]) do
-      for holder, key in entries.along(resource.doc, link.path) do
-        local states_role = link.is_role and holder.apiGroup and holder.kind
-        search.target = link.target
-        search.role = states_role
-            and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
-          or nil
-        follow_value(search, holder, key)
-      end
+    if links[type][1] then
+      update_one(index, resource, links[type])
     end
   end
 end

@@ -44,6 +44,9 @@ end
 ---@param entry string
 ---@return kustomize.Remote? remote Nil for anything but the URL of a repository.
 function remote.parse(entry)
+  if not entry:find "[:@/]" then
+    return nil
+  end
   local address, query = entry:gsub("^[Gg][Ii][Tt]::", ""):match "^([^?]*)%??(.*)$"
   local host, path = split_host(address)
   if not host then

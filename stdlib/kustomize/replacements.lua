@@ -163,6 +163,9 @@ local function copy_into(layer, resource, box, target)
     local cause = paths and { paths, position } or { target, "select" }
     local query =
       { steps = field_path.split(path), cause = cause, is_target = true, creates = options.create }
+    if query.steps[1] == "metadata" and query.steps[2] == "annotations" and query.steps[3] then
+      entries.as_strings(resource.doc.metadata, "annotations")
+    end
     if not replace(resource.doc, query) then
       entries.fail(
         cause[1],

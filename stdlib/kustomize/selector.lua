@@ -26,8 +26,12 @@ function selectors.regex(pattern, holder, key)
       tostring(problem):match "[^\n]*":gsub("^.-:%d+: ", "")
     )
   end
+  local known = {}
   return function(subject)
-    return text.mustRegexMatch(pattern, subject)
+    if known[subject] == nil then
+      known[subject] = text.mustRegexMatch(pattern, subject)
+    end
+    return known[subject]
   end
 end
 

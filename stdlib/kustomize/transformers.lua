@@ -46,11 +46,14 @@ function transformers.stamp(set, config, field, list)
   local values, specs_for = config[field], specs.by_type(list)
   for _, resource in ipairs(values and next(values) and set:all() or {}) do
     local maps = maps_to_stamp(resource, config, field, specs_for(resource.id.type))
+    local had_twins = resource.twins
     twins.note(resource, maps, values)
     for _, map in ipairs(maps) do
       metadata.stamp(map, values)
     end
-    twins.follow(resource)
+    if had_twins then
+      twins.follow(resource)
+    end
   end
 end
 

@@ -18,7 +18,10 @@ local twins = {}
 ---@param maps Tree[]
 ---@param values Tree
 function twins.note(resource, maps, values)
-  for key, value in next, maps[2] and values or {} do
+  if not maps[2] then
+    return
+  end
+  for key, value in next, values do
     local group = { key = key, value = value }
     for _, map in ipairs(maps) do
       group[#group + 1] = map[key] == nil and map or nil

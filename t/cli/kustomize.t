@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# What the reference cases cannot show of kustomize.build: origins, messages, sources and render.
+# shellcheck source=t/render.sh
+source "$(dirname "$0")/../render.sh"
+
+mkdir .git
+put base/kustomization.yaml <<<'resources: [web.yaml]'
+put base/web.yaml <<'END'
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 1 # enough for tests
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      containers:
+        - name: web
+          image: web:1
+          args: [yes]
+END
+put prod/kustomization.yaml <<'END'
+resources: [../base]
+images: [{ name: web, newTag: v2 }]
+commonLabels: { env: prod }
+patches:
+  - target: { name: web }
+    patch: |
+      - { op: replace, path: /spec/replicas, value: 3 }
+END
+run -e 'local doc = kustomize.build("prod")[1]
+  for _, path in ipairs { "metadata.name", "spec.template.spec.containers[1].image", "metadata.labels.env", "spec.replicas" } do
+    local origin = tree.origin(doc, path)
+    io.write(origin.file, ":", origin.line, " ")
+  end'
+prints "values know the line that set them" "base/web.yaml:4 prod/kustomization.yaml:2 prod/kustomization.yaml:3 prod/kustomization.yaml:7 "
+run render prod
+ok "comments survive, and a yes that is text gets quotes" holds "$out" "replicas: 3 # enough for tests" '["yes"]'
+
+# refuses NAME KUSTOMIZATION PART...
+put top/kustomization.yaml <<<'resources: [../middle]'
+put middle/kustomization.yaml <<<$'resources:\n- ../bad'
+refuses() {
+  put bad/kustomization.yaml <<<"$2"
+  run render top
+  fails "$1" "${@:3}" "included from middle/kustomization.yaml:2" "included from top/kustomization.yaml:1"
+}
+refuses "an unknown field" $'resources: []\nnamePrefx: a' "bad/kustomization.yaml:2:" "namePrefix"
+refuses "a missing file" $'resources:\n- gone.yaml' "bad/kustomization.yaml:2: cannot read bad/gone.yaml"
+refuses "a cycle" $'resources:\n- ../top' "bad/kustomization.yaml:2:" cycle
+refuses "a duplicate" $'resources:\n- ../base\n- ../prod' "bad/kustomization.yaml:3: Deployment/web" base/web.yaml:1
+put bad/plugin.yaml <<<'{ apiVersion: example.com/v1, kind: Sops, metadata: { name: keys } }'
+refuses "a plugin" 'generators: [plugin.yaml]' "bad/plugin.yaml:1: Sops keys" "exec or container plugin"
+refuses "a remote base that is not here" "resources: ['$REPO//base']" "bad/kustomization.yaml:1:" --fetch
+
+put remote/kustomization.yaml <<<"{ resources: ['$REPO//base?ref=main'], namePrefix: far- }"
+render remote
+gives "a remote base comes from its source" metadata.name far-web
+
+chart helm/charts/web
+put helm/charts/web/values.yaml <<<'{ a: 1, b: 1 }'
+put helm/kustomization.yaml <<<'{ namespace: shop, helmCharts: [{ name: web, releaseName: one, valuesInline: { b: 2 } }] }'
+render helm
+gives "a chart gets its values" data.values '{"a":1,"b":2}'
+gives "and the kustomization's namespace" data.about "1.0.0 shop"
+
+# render_source PATH SETTINGS
+render_source() {
+  application web "$(at "$1" "kustomize: { $2 }")" >app.yaml
+  render app.yaml
+}
+put extra/kustomization.yaml <<<'{ kind: Component, commonAnnotations: { extra: here } }'
+render_source prod "namePrefix: a-, nameSuffix: -z, namespace: own, images: ['web=example.com/web:*'],
+    replicas: [{ name: web, count: '5' }], components: [../extra, ../gone], ignoreMissingComponents: true,
+    commonLabels: { of: \$ARGOCD_APP_NAME }, labelWithoutSelector: true, commonAnnotations: { cost: \$5 },
+    patches: [{ target: { kind: Deployment }, patch: '[{ op: add, path: /spec/paused, value: true }]' }]"
+gives "a source's names" metadata.name a-web-z
+is "its namespace, replicas and patches" "$(got metadata.namespace) $(got spec.replicas) $(got spec.paused)" "own 5 true"
+is "its images" "$(got 'spec.template.spec.containers[1].image')" example.com/web:v2
+is "its labels" "$(got metadata.labels.of) $(got spec.selector.matchLabels.of)" "web nil"
+is "its annotations and components" "$(got metadata.annotations.cost) $(got metadata.annotations.extra)" "\$5 here"
+render_source prod "commonLabels: { env: dev }"
+fails "a label that the file has" "app.yaml:8:" prod/kustomization.yaml:3 forceCommonLabels
+render_source prod "commonLabels: { env: dev }, forceCommonLabels: true"
+gives "unless it is forced" spec.selector.matchLabels.env dev
+
+done_testing
