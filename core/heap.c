@@ -94,8 +94,8 @@ void *heap_array(Heap *heap, size_t count, size_t size) {
 }
 
 static const ObjectType *type_of(const Cell *cell) {
-  return (const ObjectType *)(cell->header &
-                              ~(uintptr_t)MARKED); // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return (const ObjectType *)(cell->header & ~(uintptr_t)MARKED);
 }
 
 static bool grow_pending(Heap *heap) {

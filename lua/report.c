@@ -140,7 +140,18 @@ static int host_hint(lua_State *L) {
   return 1;
 }
 
+static int host_expect_recipe(lua_State *L) {
+  runtime_of(L)->has_recipe = true;
+  return 0;
+}
+
 const luaL_Reg HOST_REPORT[] = {
-    {"format", host_format}, {"warn", host_warn}, {"write", host_write}, {"place", host_place},
-    {"hint", host_hint},     {"hold", host_hold}, {NULL, NULL},
+    {"expect_recipe", host_expect_recipe},
+    {"format", host_format},
+    {"warn", host_warn},
+    {"write", host_write},
+    {"place", host_place},
+    {"hint", host_hint},
+    {"hold", host_hold},
+    {NULL, NULL},
 };

@@ -1,7 +1,5 @@
 #include "lua/runtime.h"
 
-#include <stdlib.h>
-
 #include "lua/embedded.h"
 #include "lua/handle.h"
 #include "lua/huge_pages.h"
@@ -11,25 +9,12 @@
 
 enum { USUAL_GARBAGE_ALLOWANCE = 24 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
 
-static void *allocate_for_lua(void *context, void *block, size_t old_size, size_t new_size) {
-  Heap *heap = context;
-  if (!block) old_size = 0;
-  if (new_size == 0) {
-    free(block);
-    heap->external -= old_size;
-    return NULL;
-  }
-  if (new_size > old_size && !heap_has_room(heap, new_size - old_size)) return NULL;
-  block = realloc(block, new_size);
-  if (block) heap->external += new_size - old_size;
-  return block;
-}
-
 lua_State *runtime_open(Runtime *runtime) {
   *runtime = (Runtime){.garbage_allowance = USUAL_GARBAGE_ALLOWANCE};
   Host host = {.raise = report_raise, .warn = report_warning, .context = runtime};
   heap_open(&runtime->heap, host, DEFAULT_MEMORY_LIMIT);
-  lua_State *L = lua_newstate(allocate_for_lua, &runtime->heap);
+  runtime->allocator.heap = &runtime->heap;
+  lua_State *L = lua_newstate(allocate_for_lua, &runtime->allocator);
   if (L) *(Runtime **)lua_getextraspace(L) = runtime;
   runtime->thread = L;
   return L;
@@ -89,6 +74,7 @@ static const Source *recipe_source(Runtime *runtime, Text name) {
 }
 
 Origin recipe_origin(lua_State *L) {
+  if (!runtime_of(L)->has_recipe) return NO_ORIGIN;
   lua_Debug frame;
   for (int level = 1; lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "S", &frame);

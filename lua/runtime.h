@@ -11,14 +11,17 @@
 
 #include "core/schema/schema.h"
 #include "core/tree.h"
+#include "lua/allocator.h"
 #include "lua/surroundings.h"
 
 typedef struct Runtime {
   Heap heap;
+  Allocator allocator;
   lua_State *thread; /* the one that entered last */
   size_t next_collection;
   size_t garbage_allowance; /* the growth between collections while little is alive */
   bool sealed;              /* the sandbox is in force */
+  bool has_recipe;          /* until then, no stack need be searched for its line */
   bool collects_always;     /* to flush out missing roots in tests */
   int callbacks; /* those in progress, under which the core holds objects that are no roots */
   World world;   /* open once there is a template engine */

@@ -31,4 +31,7 @@ function report.place(where) end
 ---@return string
 function report.hint(word, candidates) end
 
+---Says that a user's Lua may run from now on, so that messages and origins name its line.
+function report.expect_recipe() end
+
 return report

@@ -287,6 +287,7 @@ end
 
 ---@return table
 function sandbox.new_globals()
+  require("host.report").expect_recipe()
   local globals = {
     emit = output.emit,
     finding = function(...)
