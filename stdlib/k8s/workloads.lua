@@ -4,7 +4,6 @@ local check = require "runtime.check"
 local fields = require "k8s.fields"
 local host = require "host.tree"
 local report = require "runtime.report"
-local resource = require "k8s.resource"
 local selection = require "k8s.selection"
 local tree = require "tree"
 
@@ -84,8 +83,9 @@ function workloads.containers(doc, lists)
   lists = lists or fields.CONTAINER_LISTS
   for _, key in ipairs(doc.kind ~= "CustomResourceDefinition" and lists or {}) do
     for _, list in ipairs(host.gather(doc, key)) do
-      for _, container in ipairs(resource.maps(list, "[*]")) do
-        containers[#containers + 1] = type(container.image) == "string" and container or nil
+      for _, container in ipairs(list) do
+        local has_image = host.kind(container) and type(container.image) == "string"
+        containers[#containers + 1] = has_image and container or nil
       end
     end
   end

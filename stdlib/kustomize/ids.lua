@@ -84,10 +84,15 @@ function ids.new(type, name, namespace)
 end
 
 ---@param doc Tree
+---@param old? kustomize.Id Is the result if it still holds.
 ---@return kustomize.Id
-function ids.of(doc)
+function ids.of(doc, old)
   local api_version, kind, name, namespace = host.identity(doc)
-  return ids.new(ids.type(api_version, kind), name, namespace)
+  if not old or old.type.kind ~= kind or old.type.api_version ~= api_version then
+    return ids.new(ids.type(api_version, kind), name, namespace)
+  end
+  return old.name == name and old.namespace == namespace and old
+    or ids.new(old.type, name, namespace)
 end
 
 ---@param id kustomize.Id

@@ -13,12 +13,18 @@ local VERSION = "(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$"
 
 ---The fields that hold images, by the last part of the image's name, so that a long list of
 ---changes does not try each against all.
----@alias images.Index table<string, [Tree, string][]>
+---@alias images.Index table<string, images.Field[]>
+
+---@class images.Field
+---@field holder Tree
+---@field key string
+---@field reference string
+---@field visits integer kustomize comes twice to a container's image that is on a spec's path.
 
 ---@param index images.Index
----@param field [Tree, string]
+---@param field images.Field
 local function file(index, field)
-  local last_part = ("/" .. entries.text(field[1], field[2])):match "^.*/([^:@]*)"
+  local last_part = ("/" .. field.reference):match "^.*/([^:@]*)"
   index[last_part] = index[last_part] or {}
   table.insert(index[last_part], field)
 end
@@ -26,7 +32,7 @@ end
 ---Removes and returns the fields whose image a name may match.
 ---@param index images.Index
 ---@param name string
----@return [Tree, string][]
+---@return images.Field[]
 local function take(index, name)
   local last_part = selectors.is_literal((name:gsub("%.", ""))) and name:match "[^/]*$"
   local taken = {}
@@ -39,21 +45,29 @@ local function take(index, name)
   return taken
 end
 
----A field that is both in a container and on a spec's path is there twice, as in kustomize.
 ---@param set kustomize.Set
 ---@param list kustomize.Spec[]
 ---@return images.Index
 local function index_images(set, list)
-  local index, specs_for = {}, specs.by_type(list)
+  local index, specs_for, known = {}, specs.by_type(list), {}
+  local function visit(holder, key)
+    local field = key == "image" and known[holder]
+    if not field then
+      entries.expect_scalar(holder, key, "an image")
+      field = { holder = holder, key = key, reference = entries.text(holder, key), visits = 0 }
+      known[holder] = key == "image" and field or known[holder]
+      file(index, field)
+    end
+    field.visits = field.visits + 1
+  end
   for _, resource in ipairs(set:all()) do
     local type = resource.id.type
     for _, container in ipairs(workloads.containers(resource.doc, CONTAINER_LISTS)) do
-      file(index, { container, "image" })
+      visit(container, "image")
     end
     for _, spec in ipairs(type.kind ~= "CustomResourceDefinition" and specs_for(type) or {}) do
       for holder, key in entries.along(resource.doc, spec.path) do
-        entries.expect_scalar(holder, key, "an image")
-        file(index, { holder, key })
+        visit(holder, key)
       end
     end
   end
@@ -70,19 +84,21 @@ local function apply(index, change)
     or change.digest and "digest"
     or suffix and "tagSuffix"
     or "newName"
-  local new, suffixed = { name = change.newName, tag = change.newTag, digest = change.digest }, {}
+  local new = { name = change.newName, tag = change.newTag, digest = change.digest }
   for _, field in ipairs(take(index, name)) do
-    local holder, key = field[1], field[2]
-    local reference = entries.text(holder, key)
-    if matches(reference) then
-      local image = workloads.parse_image(reference)
-      if suffix then
-        if suffixed[holder] then
+    for visit = 1, field.visits do
+      if matches(field.reference) then
+        local image = workloads.parse_image(field.reference)
+        new.tag = suffix and (image.tag or "") .. suffix or new.tag
+        if suffix and visit > 1 then
           report.warn(entries.where(change, cause), "kustomize adds a tagSuffix twice; use newTag")
         end
-        new.tag, suffixed[holder] = (image.tag or "") .. suffix, true
+        local reference = workloads.change_image(image, new)
+        if reference ~= field.reference then
+          field.reference = reference
+          entries.put(field.holder, field.key, reference, change, cause)
+        end
       end
-      entries.put(holder, key, workloads.change_image(image, new), change, cause)
     end
     file(index, field)
   end

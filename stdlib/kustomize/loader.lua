@@ -97,7 +97,7 @@ function loader.read_found(layer, found, holder, key)
     entries.fail(
       holder,
       key,
-      "kustomize reads no file outside %s, the kustomization's folder; move %s there, or name a folder with a kustomization",
+      "kustomize reads no file outside %s, the kustomization's folder; move %s there, or use it as a base",
       layer.folder,
       found.path
     )

@@ -156,7 +156,7 @@ local function configuration_of(plugin, known, role)
   if type.api_version ~= "builtin" then
     report.fail(
       plugin.doc,
-      "%s %s (%s) is an exec or container plugin, and those are not run; do its work in a Lua stage after kustomize.build",
+      "%s %s (%s) is an exec or container plugin, and those are not run; do its work in a Lua stage",
       type.kind,
       plugin.id.name,
       type.api_version

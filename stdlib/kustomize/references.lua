@@ -33,12 +33,15 @@ local function ensure(map, key)
 end
 
 ---@param resources kustomize.Resource[]
+---@param can_be_named fun(type: kustomize.Type): boolean
 ---@return references.Index
-local function index_of(resources)
+local function index_of(resources, can_be_named)
   local index = { by_name = {}, by_scope = {}, moved = {} }
   for _, resource in ipairs(resources) do
     ensure(index.moved, Set.original_id(resource).scope)[resource.id.scope] = true
-    for _, id in ipairs(resource.previous) do
+    local original = Set.original_id(resource).type
+    local is_indexed = original ~= resource.id.type or can_be_named(original)
+    for _, id in ipairs(is_indexed and resource.previous or NOTHING) do
       local named = ensure(index.by_name, id.name)
       if named[#named] ~= resource then
         named[#named + 1] = resource
@@ -93,7 +96,7 @@ local function candidates(search, name)
   else
     add(ensure(search.index.by_scope, own_scope)[name])
     add(ensure(search.index.by_scope, ids.CLUSTER)[name])
-    for scope in pairs(search.other_scopes) do
+    for scope in next, search.other_scopes do
       add(ensure(search.index.by_scope, scope)[name], "ServiceAccount")
     end
   end
@@ -254,12 +257,23 @@ end
 ---@param set kustomize.Set
 ---@param known kustomize.NameReference[]
 function references.update(set, known)
-  local index, links = index_of(set:all()), {}
+  local links, targets = {}, {}
   for _, resource in ipairs(set:all()) do
     local type = Set.original_id(resource).type
-    links[type] = links[type] or links_of(known, type)
-    if links[type][1] then
-      update_one(index, resource, links[type])
+    if not links[type] then
+      links[type] = links_of(known, type)
+      for _, link in ipairs(links[type]) do
+        targets[link.target.kind or ""] = true
+      end
+    end
+  end
+  local index = index_of(set:all(), function(type)
+    return targets[type.kind] or targets[""]
+  end)
+  for _, resource in ipairs(set:all()) do
+    local own = links[Set.original_id(resource).type]
+    if own[1] then
+      update_one(index, resource, own)
     end
   end
 end

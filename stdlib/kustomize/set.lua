@@ -127,7 +127,10 @@ end
 ---@param resource kustomize.Resource
 function Set:refresh(resource)
   twins.follow(resource)
-  local id = ids.of(resource.doc)
+  local id = ids.of(resource.doc, resource.id)
+  if id == resource.id then
+    return
+  end
   -- kustomize remembers earlier kinds, but not earlier versions.
   if id.type.api_version ~= resource.id.type.api_version then
     for position, old in ipairs(resource.previous) do
