@@ -63,7 +63,8 @@ local function add_resource(layer, into, list, position)
   local found = not remote.parse(name) and loader.find(layer, list, position) or nil
   if found and found.kind == "file" then
     local stream = loader.parse(loader.read_found(layer, found, list, position), found.path)
-    return add_objects(layer, into, stream, name, where)
+    add_objects(layer, into, stream, name, where)
+    return
   end
   local base = layers.enter(layer, list, position, found, function(inner)
     if inner.spec.kind == "Component" then

@@ -54,7 +54,7 @@ local function values_for(layer, config, chart)
     if way == "merge" then
       lower, upper = upper, lower
     end
-    values = merge.strategic_as_kustomize(trees.copy(lower), upper)
+    values = merge.strategic_as_kustomize(trees.copy(lower), upper) or {}
   end
   local all = { values or nil }
   for position in ipairs(config.additionalValuesFiles or {}) do

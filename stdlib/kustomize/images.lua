@@ -51,7 +51,7 @@ end
 local function index_images(set, list)
   local index, specs_for, known = {}, specs.by_type(list), {}
   local function visit(holder, key)
-    local field = key == "image" and known[holder]
+    local field = key == "image" and known[holder] or nil
     if not field then
       entries.expect_scalar(holder, key, "an image")
       field = { holder = holder, key = key, reference = entries.text(holder, key), visits = 0 }

@@ -185,7 +185,8 @@ function patches.apply(layer, set, config)
   end
   local stream = parse(source)
   if trees.kind(stream[1]) == "list" then
-    return apply_operations(set, config, source, true)
+    apply_operations(set, config, source, true)
+    return
   end
   local objects, options = loader.objects(stream), config.options or {}
   if config.target and objects[2] then
