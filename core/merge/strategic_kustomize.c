@@ -245,13 +245,14 @@ static Node *merge_scalar(Heap *heap, const Node *base, const Node *patch) {
 Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Site site) {
   Heap *heap = merge->heap;
   if (is_type(patch, TYPE_NULL)) return NULL;
+  if (!patch && !base) return NULL;
   if (!patch && !is_collection(base)) return is_bare_null(base) ? NULL : base;
-  if (is_absent(base)) base = NULL;
+  if (patch && is_absent(base)) base = NULL;
   if (base && patch && base->type != patch->type && (is_collection(base) || is_collection(patch)))
     fail(heap, patch, "the patch has %s here, but the value at %s is %s", type_phrase(patch),
          origin_describe(heap, base->origin), type_phrase(base));
   const Node *model = patch ? patch : base;
-  if (!is_collection(model)) return merge_scalar(heap, base, patch);
+  if (patch && !is_collection(patch)) return merge_scalar(heap, base, patch);
 
   check_depth(heap, model->origin, ++merge->depth);
   Node *result =
