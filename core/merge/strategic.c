@@ -127,10 +127,11 @@ static void merge_field(Strategic *merge, Node *base, const Entry *field, const 
     store(heap, base, field, kustomize_merge_value(merge, old, patch, site));
     return;
   }
-  if (order && patch && !is_list(patch) && !patch->undecided)
+  bool has_list = patch && (is_list(patch) || patch->undecided);
+  if (order && patch && !has_list)
     fail(heap, field->key, "'%s' must be a list, since the patch sets its order",
          field->key->string.bytes);
-  if (order || (is_list(old) && (is_list(patch) || patch->undecided))) {
+  if (order || (is_list(old) && has_list)) {
     if (!patch && !is_list(old)) return;
     store(heap, base, field,
           strategic_merge_list(merge, is_list(old) ? old : NULL, patch, order, site));

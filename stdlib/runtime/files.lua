@@ -29,8 +29,10 @@ local has_pending = false
 ---@param path string
 ---@return boolean
 local function is_in_argument(path)
-  for slash in (path .. "/"):gmatch "()/" do
-    if files.arguments[path:sub(1, slash - 1)] or files.arguments[path:sub(1, slash)] then
+  local start = ""
+  for name, slash in path:gmatch "([^/]*)(/?)" do
+    start = start .. name .. slash
+    if files.arguments[start] or files.arguments[start:gsub("/$", "")] then
       return true
     end
   end

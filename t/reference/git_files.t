@@ -20,7 +20,7 @@ for pattern in . a a/ a/x.json a/x.json/ ./a//b a/b/../x.json '*' '*.json' '*/x.
   '**/x.json' 'a/**/x.json' 'a/**' 'a/?/x.json' 'a/[b]/x.json' 'a/[b]' 'a/[!c]/*' 'a/\[b\]/*' \
   '*.{json,yaml}' 'absent/*' a/b/c/y; do
   run --repo https://example.com/r.git=repo "$SCRATCH/recipe.lua" "$pattern"
-  prints "$pattern" "$(git -C repo ls-files -- "$pattern")"
+  is "$pattern" "$status:$out" "0:$(git -C repo ls-files -- "$pattern")"
 done
 
 done_testing
