@@ -55,6 +55,11 @@ static int host_write(lua_State *L) {
   return 0;
 }
 
+static int host_output_goes_to_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty(STDOUT_FILENO));
+  return 1;
+}
+
 static int host_errors_go_to_terminal(lua_State *L) {
   lua_pushboolean(L, isatty(STDERR_FILENO));
   return 1;
@@ -66,6 +71,7 @@ const luaL_Reg HOST_PROCESS[] = {
     {"limit_time", host_limit_time},
     {"environment", host_environment},
     {"write", host_write},
+    {"output_goes_to_terminal", host_output_goes_to_terminal},
     {"errors_go_to_terminal", host_errors_go_to_terminal},
     {NULL, NULL},
 };

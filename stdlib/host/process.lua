@@ -20,6 +20,10 @@ function process.environment(name) end
 ---@param text string
 function process.write(text) end
 
+---Whether standard output is a terminal.
+---@return boolean
+function process.output_goes_to_terminal() end
+
 ---Whether standard error is a terminal.
 ---@return boolean
 function process.errors_go_to_terminal() end

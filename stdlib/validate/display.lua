@@ -1,22 +1,12 @@
 -- Findings as text, for people and for programs.
 
 local findings = require "validate.findings"
+local printable = require("runtime.colour").printable
 local report = require "runtime.report"
 
 local display = {}
 
 local MOST_KINDS_NAMED = 5
-
----Names and keys are the user's, and may hold what would break the line or drive a terminal.
----@param text string
----@return string
-local function printable(text)
-  return (
-    text:gsub("[\0-\8\n-\31\127]", function(byte)
-      return ("\\x%02X"):format(byte:byte())
-    end)
-  )
-end
 
 ---@param finding validate.Finding
 ---@return string
