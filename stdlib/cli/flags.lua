@@ -1,4 +1,4 @@
--- The flags of the command line: one table gives both their parsing and their help.
+-- The flags of the command line. cli.commands says which command heeds which.
 
 local report = require "runtime.report"
 
@@ -43,7 +43,8 @@ local flags = {}
 ---@field value? string What the help calls its value. Without one, the flag is a switch.
 ---@field repeats? boolean
 ---@field parse? fun(text: string): any Returns nil for a bad value.
----@field expects? string What `parse` accepts.
+---@field choices? string[] The only values that it takes.
+---@field expects? string What `parse` or `choices` accepts.
 ---@field help string
 
 local SIZE_SHIFTS = { [""] = 0, k = 10, m = 20, g = 30 }
@@ -90,18 +91,6 @@ local function parse_kube_version(text)
   return (text .. "."):find "^v?1%.%d%d?[.+-]" and text or nil
 end
 
----@param ... string
----@return fun(text: string): string?
-local function one_of(...)
-  local words = {}
-  for _, word in ipairs { ... } do
-    words[word] = word
-  end
-  return function(text)
-    return words[text]
-  end
-end
-
 ---@type cli.Flag[]
 flags.ALL = {
   { name = "evaluate", short = "e", value = "CODE", help = "run CODE instead of a recipe" },
@@ -116,7 +105,7 @@ flags.ALL = {
   {
     name = "format",
     value = "FORMAT",
-    parse = one_of("yaml", "json"),
+    choices = { "yaml", "json" },
     expects = "yaml or json",
     help = "yaml (the default) or json",
   },
@@ -225,6 +214,17 @@ local function find(spelling)
   return report.fail(nil, "there is no flag %s%s", spelling, hint) --[[@as cli.Flag]]
 end
 
+---@param choices string[]
+---@param text string?
+---@return string?
+local function chosen(choices, text)
+  for _, choice in ipairs(choices) do
+    if choice == text then
+      return choice
+    end
+  end
+end
+
 ---@param parsed table
 ---@param flag cli.Flag
 ---@param spelling string
@@ -241,9 +241,11 @@ local function store(parsed, flag, spelling, text)
   local value = text or true
   if flag.parse then
     value = flag.parse(text --[[@as string]])
-    if not value then
-      report.fail(nil, "%s takes %s, not '%s'", spelling, flag.expects, text)
-    end
+  elseif flag.choices then
+    value = chosen(flag.choices, text)
+  end
+  if not value then
+    report.fail(nil, "%s takes %s, not '%s'", spelling, flag.expects, text)
   end
   local field = field_of(flag)
   if flag.repeats then
@@ -282,17 +284,6 @@ function flags.parse(arguments)
   end
   table.move(arguments, position + 1, #arguments, #parsed.operands + 1, parsed.operands)
   return parsed --[[@as cli.Flags]]
-end
-
----@return string
-function flags.help()
-  local lines = {}
-  for position, flag in ipairs(flags.ALL) do
-    local short = flag.short and ("-%s, "):format(flag.short) or ""
-    local spelling = ("%s--%s %s"):format(short, flag.name, flag.value or "")
-    lines[position] = ("  %-25s %s\n"):format(spelling, flag.help)
-  end
-  return table.concat(lines)
 end
 
 return flags

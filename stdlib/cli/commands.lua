@@ -1,0 +1,63 @@
+-- The commands. With cli.flags, this table gives the help, the man page and the completions.
+
+local commands = { VERSION = "0.1.0" }
+
+---@class cli.Command
+---@field name string The module cli.NAME is a function that takes the flags and returns the status.
+---@field forms { [1]: string, [2]: string }[] The ways to call it: the arguments, and what it does.
+---@field flags string[] The names of the flags that it heeds, parted by spaces.
+---@field words? string[] What its first operand may be, if that is no path.
+
+local OUTPUT = "output dry-run format"
+local PARAMS = "values set set-string"
+local SOURCES = "repo cluster-secrets fetch refresh"
+local FLEET = "app cluster shard jobs keep-going allow-cycles"
+local RULES = "skip-rule schema kube-version"
+local SANDBOX = "allow-read allow-write allow-env"
+local LIMITS = "max-memory timeout"
+
+---What is done when the first operand names no command.
+---@type cli.Command
+commands.DEFAULT = {
+  name = "run",
+  forms = {
+    { "RECIPE.lua [ARG...]", "run a recipe, and print what it emits" },
+    { "-e CODE [PATH...]", "run a chunk; `docs` holds the PATHs (- is standard input)" },
+    { "-w -e CODE PATH...", "the same, and write the files that changed" },
+    { "-w RECIPE.lua PATH...", "the same for a recipe" },
+  },
+  flags = { "evaluate write no-validate version", OUTPUT, PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
+}
+
+---@type cli.Command[]
+commands.ALL = {
+  {
+    name = "render",
+    forms = { { "PATH...", "turn Applications, charts and more into final manifests" } },
+    flags = { "stop-at-apps no-validate", OUTPUT, PARAMS, SOURCES, FLEET, RULES, SANDBOX, LIMITS },
+  },
+
+  {
+    name = "check",
+    forms = { { "PATH...", "validate manifests as they stand" } },
+    flags = { "format", RULES, LIMITS },
+  },
+
+  {
+    name = "test",
+    forms = { { "[PATH...]", "run *_test.lua files, and print TAP" } },
+    flags = { PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
+  },
+}
+
+---@param name string?
+---@return cli.Command?
+function commands.find(name)
+  for _, command in ipairs(commands.ALL) do
+    if command.name == name then
+      return command
+    end
+  end
+end
+
+return commands
