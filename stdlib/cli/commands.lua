@@ -46,7 +46,7 @@ commands.ALL = {
   {
     name = "test",
     forms = { { "[PATH...]", "run *_test.lua files, and print TAP" } },
-    flags = { PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
+    flags = { "update dry-run", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
   },
 }
 

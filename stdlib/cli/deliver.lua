@@ -1,9 +1,9 @@
 -- The end of a run that has succeeded: sends what it emitted where the flags say.
 
+local check_output = require "validate.output"
 local commit = require "cli.commit"
 local files = require "runtime.files"
 local output = require "runtime.output"
-local owners = require "render.owners"
 local target_of = require "cli.target"
 local validate = require "validate"
 
@@ -21,24 +21,13 @@ local function stage_output(flags)
   return output.render(target.format)
 end
 
----What `argo.render` gave is checked by Application, as two may deploy the same thing.
----@param docs Tree[]
-local function check_output(docs)
-  local unowned, groups = owners.group(docs)
-  validate.add(validate.check(unowned, { places = output.places }))
-  for _, group in ipairs(groups) do
-    local options = { places = output.places, application = group.owner.name }
-    validate.add(validate.check(group.docs, options))
-  end
-end
-
 ---@param flags cli.Flags
 ---@param options? { is_checked: boolean } Whether the command has validated its documents itself.
 ---@return integer status
 return function(flags, options)
   local docs = output.documents()
   if not (options and options.is_checked) then
-    check_output(docs)
+    validate.add(check_output(docs))
   end
   if not validate.conclude(docs) then
     return 1

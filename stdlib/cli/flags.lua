@@ -25,6 +25,7 @@ local flags = {}
 ---@field jobs integer?
 ---@field keep_going boolean?
 ---@field allow_cycles boolean?
+---@field update boolean?
 ---@field no_validate boolean?
 ---@field skip_rule string[]
 ---@field schema string[]
@@ -152,6 +153,7 @@ flags.ALL = {
   },
   { name = "keep-going", help = "give the Applications that do render, and still fail" },
   { name = "allow-cycles", help = "render an Application that deploys itself, once" },
+  { name = "update", help = "test: store the snapshots instead of checking them" },
   { name = "no-validate", help = "do not check what is emitted" },
   {
     name = "skip-rule",

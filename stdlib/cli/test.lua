@@ -1,14 +1,21 @@
 -- gitops-lua test: runs *_test.lua files, and prints TAP.
 
+local cases = require "test.cases"
+local commit = require "cli.commit"
+local documents = require "runtime.documents"
 local files = require "runtime.files"
+local format_tap = require "test.tap"
 local glob = require "runtime.glob"
+local host = require "host.files"
 local inputs = require "cli.inputs"
 local paths = require "runtime.paths"
-local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
-local secrets = require "runtime.secrets"
-local test = require "test"
+local snapshots = require "test.snapshots"
+local workers = require "runtime.workers"
+
+---2000-01-01, the time that templates see, so that snapshots hold.
+local CLOCK = 946684800
 
 ---@param operands string[]
 ---@return string[]
@@ -26,35 +33,35 @@ local function find_test_files(operands)
       files.fail_to_read(operand)
     end
   end
-  return found
+  return documents.without_repeats(found)
+end
+
+---@param test_file string
+local function allow_update(test_file)
+  local path = snapshots.path_of(test_file)
+  if host.link(paths.split(path)) then
+    report.fail(nil, "%s is a symbolic link, which --update will not write through", path)
+  end
+  host.grant(path, "write")
 end
 
 ---@param path string
-local function run_file(path)
+---@param flags cli.Flags
+---@return test.Outcome
+local function run_file(path, flags)
   files.base = paths.split(path)
+  snapshots.open(path, flags.update or false)
   local globals = sandbox.new_globals()
-  globals.test = test
-  local passed, problem = xpcall(function()
+  globals.test = require "test"
+  local outcome = { notes = {} }
+  local problem = cases.attempt(function()
     sandbox.load_file(path, globals)()
-  end, report.handler)
-  if not passed then
-    table.insert(test.results, { name = path, problem = problem })
+    outcome = snapshots.close()
+  end)
+  if problem then
+    cases.add { name = path, problem = problem }
   end
-end
-
----@return string tap
----@return boolean passed
-local function format_results()
-  local lines, passed = { ("1..%d\n"):format(#test.results) }, true
-  for number, result in ipairs(test.results) do
-    local name = secrets.redact(result.name):gsub("[\\#]", "\\%0"):gsub("[\r\n]", " ")
-    lines[#lines + 1] = ("%s %d - %s\n"):format(result.problem and "not ok" or "ok", number, name)
-    if result.problem then
-      lines[#lines + 1] = "# " .. secrets.redact(result.problem):gsub("\n", "\n# ") .. "\n"
-      passed = false
-    end
-  end
-  return table.concat(lines), passed
+  return { path = path, results = cases.results, notes = outcome.notes, change = outcome.change }
 end
 
 ---@param flags cli.Flags
@@ -64,16 +71,29 @@ return function(flags)
   for _, operand in ipairs(operands) do
     sandbox.grant_root(operand)
   end
+  local found = find_test_files(operands)
+  for _, path in ipairs(flags.update and found or {}) do
+    allow_update(path)
+  end
   inputs.fill_params(flags)
   sandbox.seal(flags)
+  require("host.template").fix(CLOCK)
 
-  for _, path in ipairs(find_test_files(operands)) do
-    run_file(path)
+  -- Each file has a process to itself, so it gives the same results alone as among the others.
+  local outcomes = {}
+  for position, path in ipairs(found) do
+    outcomes[position] = workers.apart(function()
+      return run_file(path, flags)
+    end, path)
   end
-  if #test.results == 0 then
+  local tap, count, failures = format_tap(outcomes)
+  if count == 0 then
     report.fail(nil, "no test ran; tests are calls of test(name, function) in *_test.lua files")
   end
-  local tap, passed = format_results()
-  process.write(tap)
-  return passed and 0 or 1
+  for _, outcome in ipairs(outcomes) do
+    if outcome.change then
+      files.write(outcome.change.path, outcome.change.content)
+    end
+  end
+  return math.max(commit.finish(tap), failures > 0 and 1 or 0)
 end

@@ -196,4 +196,27 @@ function workers.run(job, size)
   end
 end
 
+---Calls a function in a forked copy of this process, so that nothing it changes lasts.
+---@param produce fun(): any Gives plain data.
+---@param subject string What it works on, for the message if it dies.
+---@return any result
+function workers.apart(produce, subject)
+  local id, channel = host.start()
+  if id == 0 then
+    local succeeded, outcome = xpcall(produce, report.handler)
+    local reply = { [succeeded and "result" or "problem"] = outcome }
+    host.leave(pcall(host.send, channel, table.concat(pack(reply, {}))) and 0 or 2)
+  end
+  local bytes = host.receive(channel)
+  local cause = host.stop(id, channel)
+  if not bytes then
+    report.fail(nil, "a worker died (%s) on %s", cause, subject)
+  end
+  local reply = unpack(bytes --[[@as string]], 1)
+  if reply.problem then
+    error(reply.problem, 0)
+  end
+  return reply.result
+end
+
 return workers

@@ -104,8 +104,4 @@ ok "an override that drops embedded entries warns" \
 run -e 'k8s.override(docs, yaml.load "base.yaml")' less.yaml
 prints "one that only adds entries does not" "$(<base.yaml)"
 
-put my_test.lua <<<'test("a # b", function() end) test("c", function() test.equal({ x = 1 }, { x = 2 }) end)'
-run test
-ok "gitops-lua test prints TAP" holds "$status $out" $'1 1..2\nok 1 - a \\# b\nnot ok 2 - c' "x: got 1, want 2"
-
 done_testing

@@ -1,0 +1,19 @@
+-- Checks what a recipe has emitted.
+
+local output = require "runtime.output"
+local owners = require "render.owners"
+local validate = require "validate"
+
+---What `argo.render` gave is checked by Application, as two may deploy the same thing.
+---@param docs Tree[]
+---@return validate.Finding[]
+return function(docs)
+  local unowned, groups = owners.group(docs)
+  local found = validate.check(unowned, { places = output.places })
+  for _, group in ipairs(groups) do
+    local more =
+      validate.check(group.docs, { places = output.places, application = group.owner.name })
+    table.move(more, 1, #more, #found + 1, found)
+  end
+  return found
+end
