@@ -58,9 +58,13 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(CORE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/stdlib.c: stdlib/tools/embed.lua $(STDLIB)
-	@mkdir -p $(@D)
-	$(LUA) stdlib/tools/embed.lua $(STDLIB) >$@
+# This also writes $(BUILD)/definitions/ and $(BUILD)/api.md.
+$(BUILD)/stdlib/api.lua: $(call files,stdlib,*.lua)
+	@rm -rf $(BUILD)/definitions && mkdir -p $(@D) $(BUILD)/definitions
+	$(LUA) stdlib/tools/api/init.lua $(BUILD) $(filter-out stdlib/tools/%,$^)
+
+$(BUILD)/stdlib.c: stdlib/tools/embed.lua $(STDLIB) $(BUILD)/stdlib/api.lua
+	$(LUA) $^ >$@
 
 $(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
 	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<

@@ -13,6 +13,7 @@ Usage: ./build.sh [COMMAND]
   lint [C_FILE...]    check formatting, and run the linters and the type checker;
                       clang-tidy is slow, so it can be kept to some files
   fmt                 format the code
+  docs                write docs/api.md from the annotations
   bench [NAME [PATH]] run the benchmarks, or one of them, perhaps on an input of your own
   tools               install the reference tools from conda-forge into build/tools
 END
@@ -155,6 +156,7 @@ case $command in
   sanitize) build SANITIZE=1 all c-tests; run_tests build/sanitize "$@" ;;
   lint) lint "$@" ;;
   fmt) format ;;
+  docs) build; cp build/api.md docs/api.md ;;
   bench) bench "$@" ;;
   tools) install_tools ;;
   help | -h | --help) usage ;;

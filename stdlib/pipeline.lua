@@ -13,7 +13,7 @@ local BUILT_IN = {
   "patch", "prefix", "reject", "replicas", "sort", "suffix",
 }
 
----Each `k8s` transform is a method, without its first argument.
+---What `pipeline(docs)` returns. Each `k8s` transform is a method, without its first argument.
 ---@class Pipeline
 ---@field [string] fun(self: Pipeline, ...: any): Pipeline
 local methods = {}

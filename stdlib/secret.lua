@@ -1,7 +1,4 @@
 -- Strings that messages, `print`, diffs and the REPL never show.
---
--- A Lua string cannot carry a mark, so each secret is registered, in the spellings that it can
--- take, and is looked for in the text that leaves the process.
 
 local check = require "runtime.check"
 local encoding = require "host.encoding"
@@ -66,6 +63,8 @@ local function add_base64_forms(text)
   end
 end
 
+---A Lua string cannot carry a mark, so each secret is registered, in the spellings that it can
+---take, and is looked for in the text that leaves the process.
 ---@param text string
 ---@return string text
 local function register(text)

@@ -1,48 +1,48 @@
 -- The functions of templates, under the same names and with their arguments in the same order.
+-- Every function of the default dialect is here, but those that need a template around them, such
+-- as `include`. The commonest are listed.
 --
 --     text.trunc(63, text.sha256sum(name))
 --     text.semverCompare(">=1.29-0", version)
 
 local host = require "host.template"
 
----Every function of the default dialect is here, but those that need a template around them, such
----as `include`. These are the commonest.
 ---@class text
----@field b64enc fun(bytes: string): string
----@field b64dec fun(encoded: string): string
----@field sha1sum fun(bytes: string): string
----@field sha256sum fun(bytes: string): string
+---@field b64enc fun(bytes: string): string Encodes in base64.
+---@field b64dec fun(encoded: string): string Decodes base64.
+---@field sha1sum fun(bytes: string): string The SHA-1 digest, in hexadecimal.
+---@field sha256sum fun(bytes: string): string The SHA-256 digest, in hexadecimal.
 ---@field base64 fun(bytes: string): string The same as `b64enc`.
 ---@field sha256 fun(bytes: string): string The same as `sha256sum`.
----@field trim fun(subject: string): string
----@field trimPrefix fun(prefix: string, subject: string): string
----@field trimSuffix fun(suffix: string, subject: string): string
----@field trunc fun(bytes: integer, subject: string): string A negative count keeps the end.
----@field contains fun(part: string, subject: string): boolean
----@field hasPrefix fun(prefix: string, subject: string): boolean
----@field hasSuffix fun(suffix: string, subject: string): boolean
----@field replace fun(old: string, new: string, subject: string): string
----@field splitList fun(separator: string, subject: string): string[]
----@field join fun(separator: string, list: Tree): string
----@field indent fun(spaces: integer, subject: string): string
----@field quote fun(value: Value): string
----@field lower fun(subject: string): string
----@field upper fun(subject: string): string
----@field camelcase fun(subject: string): string
----@field kebabcase fun(subject: string): string
----@field snakecase fun(subject: string): string
+---@field trim fun(subject: string): string Removes white space from both ends.
+---@field trimPrefix fun(prefix: string, subject: string): string Removes the prefix, if it is there.
+---@field trimSuffix fun(suffix: string, subject: string): string Removes the suffix, if it is there.
+---@field trunc fun(bytes: integer, subject: string): string Shortens. A negative count keeps the end.
+---@field contains fun(part: string, subject: string): boolean Whether the subject holds the part.
+---@field hasPrefix fun(prefix: string, subject: string): boolean Whether the subject starts so.
+---@field hasSuffix fun(suffix: string, subject: string): boolean Whether the subject ends so.
+---@field replace fun(old: string, new: string, subject: string): string Replaces every occurrence of a plain text.
+---@field splitList fun(separator: string, subject: string): string[] The parts between separators.
+---@field join fun(separator: string, list: Tree): string The items as text, with the separator between them.
+---@field indent fun(spaces: integer, subject: string): string Indents every line.
+---@field quote fun(value: Value): string The value as text in double quotes, escaped as in Go.
+---@field lower fun(subject: string): string In lower case.
+---@field upper fun(subject: string): string In upper case.
+---@field camelcase fun(subject: string): string `http_server` becomes `HttpServer`.
+---@field kebabcase fun(subject: string): string `FirstName` becomes `first-name`.
+---@field snakecase fun(subject: string): string `FirstName` becomes `first_name`.
 ---@field normalize fun(name: string): string A DNS name, as Argo CD makes one.
----@field regexMatch fun(pattern: string, subject: string): boolean
----@field regexFind fun(pattern: string, subject: string): string Empty without a match.
----@field regexFindAll fun(pattern: string, subject: string, most: integer): string[] -1 is all.
----@field regexReplaceAll fun(pattern: string, subject: string, replacement: string): string
----@field regexSplit fun(pattern: string, subject: string, most: integer): string[] -1 is all.
+---@field regexMatch fun(pattern: string, subject: string): boolean Whether a Go regular expression matches anywhere.
+---@field regexFind fun(pattern: string, subject: string): string The first match, or an empty string.
+---@field regexFindAll fun(pattern: string, subject: string, most: integer): string[] The matches; -1 is all.
+---@field regexReplaceAll fun(pattern: string, subject: string, replacement: string): string `$1` is a group.
+---@field regexSplit fun(pattern: string, subject: string, most: integer): string[] The parts; -1 is all.
 ---@field semver fun(version: string): string The version in full, without a leading `v`.
----@field semverCompare fun(constraint: string, version: string): boolean
----@field urlParse fun(url: string): table<string, string>
+---@field semverCompare fun(constraint: string, version: string): boolean Whether the version meets the constraint.
+---@field urlParse fun(url: string): table<string, string> The `scheme`, `host`, `path`, `query` and other parts.
 ---@field toYaml fun(value: Value): string As Helm writes it: sorted, and without comments.
----@field toToml fun(value: Tree): string
----@field fromToml fun(toml: string): Tree
+---@field toToml fun(value: Tree): string The value as TOML.
+---@field fromToml fun(toml: string): Tree The value in a TOML text.
 ---@field [string] function
 local text = {}
 

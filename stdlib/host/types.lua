@@ -5,8 +5,10 @@
 ---like a table, and a plain table is accepted wherever one is.
 ---@alias Tree table<any, any>
 
+---Anything that YAML can hold. The userdata is `null`.
 ---@alias Value Tree|string|number|boolean|userdata
 
+---A place in a file. Lines and columns count from 1.
 ---@class Position
 ---@field file string
 ---@field line integer
@@ -15,7 +17,3 @@
 
 ---The data that a message is about: a tree, a tree and a path in it, or a position.
 ---@alias Where Tree|[Tree, string]|Position
-
----YAML's null. Unlike nil, it can be stored.
----@type userdata
-null = nil

@@ -55,7 +55,7 @@ function names.prefix(docs, text)
   return docs
 end
 
----As `prefix`, after the name.
+---As `k8s.prefix`, after the name.
 ---@param docs Tree[]
 ---@param text string
 ---@return Tree[] docs

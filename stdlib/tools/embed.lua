@@ -22,7 +22,7 @@ local function embed(path)
   local bytes = file:read "a"
   file:close()
 
-  local name = path:gsub("^stdlib/", "")
+  local name = path:gsub("^.-stdlib/", "")
   if not name:find "%.lua$" then
     return name, bytes
   end
