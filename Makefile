@@ -1,12 +1,22 @@
-# build.sh drives this file. `make SANITIZE=1` builds with ASan and UBSan, in build/sanitize.
+# build.sh drives this file. `make SANITIZE=1` builds with ASan and UBSan, in build/sanitize, and
+# `make FUZZ=1 fuzzers` adds libFuzzer, in build/fuzz.
 
 BUILD := build
 CFLAGS ?= -O2 -g
 LUA ?= lua5.4
 
+SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
 ifdef SANITIZE
 BUILD := build/sanitize
-CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+CFLAGS := $(SANITIZER_FLAGS)
+endif
+
+# Unlike gcc, clang does not define the macro by which the heap knows of ASan.
+ifdef FUZZ
+BUILD := build/fuzz
+CC := clang
+CFLAGS := $(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__
 endif
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -25,16 +35,21 @@ LUA_OBJECTS := $(call objects,$(call files,lua,*.c)) $(BUILD)/stdlib.o
 STDLIB := $(filter-out stdlib/tools/% stdlib/host/%,$(call files,stdlib,*.*))
 TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(call files,t/core,*.c)))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
+FUZZ_HELPERS := $(call objects,$(filter-out %_fuzz.c,$(call files,t/fuzz,*.c))) \
+  $(filter-out %/tap.o,$(TEST_HELPERS))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call files,t/fuzz,*_fuzz.c))
 
 TIDY_FILES ?= $(call files,core lua t,*.c)
 
-.PHONY: all c-tests tidy
+.PHONY: all c-tests fuzzers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/gitops-lua
 
 c-tests: $(C_TESTS)
+
+fuzzers: $(FUZZERS)
 
 tidy: $(TIDY_FILES:%.c=$(BUILD)/%.tidy)
 
@@ -48,6 +63,9 @@ $(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 
 $(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(TEST_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
+
+$(BUILD)/t/fuzz/%_fuzz: $(BUILD)/t/fuzz/%_fuzz.o $(FUZZ_HELPERS) $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
 
 # Only lua/ is given Lua's headers.
 $(BUILD)/lua/%.o: lua/%.c
@@ -70,3 +88,4 @@ $(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
 	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<
 
 -include $(CORE_OBJECTS:.o=.d) $(LUA_OBJECTS:.o=.d) $(C_TESTS:=.d) $(TEST_HELPERS:.o=.d)
+-include $(FUZZERS:=.d) $(FUZZ_HELPERS:.o=.d)

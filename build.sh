@@ -10,6 +10,9 @@ Usage: ./build.sh [COMMAND]
   run ARG...          build it, and run it with these arguments
   test [FILE...]      run the tests, or only those named
   sanitize [FILE...]  the same, under ASan and UBSan
+  fuzz [NAME] [SECONDS]
+                      run the fuzz targets, or one of them, for that long each;
+                      without SECONDS, a short pass with a fixed seed
   lint [C_FILE...]    check formatting, and run the linters and the type checker;
                       clang-tidy is slow, so it can be kept to some files
   fmt                 format the code
@@ -32,6 +35,7 @@ BUILD_NEEDS=(
 )
 TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
+FUZZ_NEEDS=(clang:clang libclang-rt-dev:libclang_rt.fuzzer python3:python3)
 BENCH_NEEDS=(python3:python3 time:/usr/bin/time)
 CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server)
 
@@ -46,6 +50,7 @@ has() {
   case $1 in
     *.h) cc -E -include "$1" - </dev/null >/dev/null 2>&1 ;;
     *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
+    libclang_rt.*) compgen -G "$(clang -print-resource-dir 2>/dev/null)/lib/*/$1*" >/dev/null ;;
     /*) [[ -e $1 ]] ;;
     *) command -v "$1" >/dev/null ;;
   esac
@@ -105,6 +110,18 @@ run_tests() {
   prove -j"$(nproc)" --exec t/run "${tests[@]}"
 }
 
+fuzz() {
+  local names=() name
+  [[ ${1:-0} == *[!0-9]* ]] && names=("$1") && shift
+  ((${#names[@]})) || mapfile -t names < <(basename -s _fuzz.c t/fuzz/*_fuzz.c)
+  [[ -f t/fuzz/${names[0]}_fuzz.c ]] || die "there is no fuzz target '${names[0]}'; see t/fuzz"
+  need "${FUZZ_NEEDS[@]}"
+  build FUZZ=1 fuzzers
+  for name in "${names[@]}"; do
+    t/fuzz/run "$name" "$@"
+  done
+}
+
 check_types() {
   local log=build/type-check.log
   mkdir -p build
@@ -154,6 +171,7 @@ case $command in
   run) build; cd "$caller_folder"; exec "$root/build/gitops-lua" "$@" ;;
   test) build all c-tests; run_tests build "$@" ;;
   sanitize) build SANITIZE=1 all c-tests; run_tests build/sanitize "$@" ;;
+  fuzz) fuzz "$@" ;;
   lint) lint "$@" ;;
   fmt) format ;;
   docs) build; cp build/api.md docs/api.md ;;
