@@ -26,7 +26,7 @@ end
 ---The paths that match, sorted. `*`, `?` and `[a-z]` match within a name, `**` any number of
 ---folders. A name that starts with a dot is matched only by a pattern that does.
 ---
----    for _, path in ipairs(fs.glob "clusters/*/values.yaml") do ... end
+---    for _, path in ipairs(fs.glob "clusters/*/values.yaml") do print(path) end
 ---@param pattern string
 ---@return string[]
 function fs.glob(pattern)

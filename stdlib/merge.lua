@@ -10,7 +10,7 @@ local merge = {}
 
 ---By the path of a list: the ways to identify an item, best first. A way is a field or several.
 ---
----    { ["spec.sources"] = { "ref", "name", { "repoURL", "chart", "path" } } }
+---    keys = { ["spec.sources"] = { "ref", "name", { "repoURL", "chart", "path" } } }
 ---@alias merge.Keys table<string, string|(string|string[])[]>
 
 ---@class merge.DeepOptions

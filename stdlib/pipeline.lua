@@ -64,7 +64,9 @@ local pipeline = {}
 
 ---Adds a stage to every pipeline.
 ---
----    pipeline.stage("scale", function(docs, factor) ... end)
+---    pipeline.stage("pause", function(docs, selector)
+---      k8s.each(docs, selector, function(doc) doc.spec.paused = true end)
+---    end)
 ---@param name string
 ---@param transform fun(docs: Tree[], ...: any): Tree[]? Edits `docs`, or returns others.
 function pipeline.stage(name, transform)

@@ -166,7 +166,7 @@ end
 ---@param parent render.Task?
 ---@return fun(): Tree?
 function Fleet:applications_of(doc, parent)
-  return coroutine.wrap(function()
+  local expansion = coroutine.create(function()
     if doc.kind == "Application" then
       coroutine.yield(doc)
       return
@@ -175,6 +175,11 @@ function Fleet:applications_of(doc, parent)
       require "argo.expand"(doc, { each = coroutine.yield })
     end)
   end)
+  -- coroutine.wrap would put a line of this file before the message of an error.
+  return function()
+    local succeeded, outcome = coroutine.resume(expansion)
+    return not succeeded and error(outcome, 0) or outcome
+  end
 end
 
 ---Enlists the Applications of one family, and renders each batch that becomes full.

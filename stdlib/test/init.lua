@@ -8,7 +8,7 @@ local snapshots = require "test.snapshots"
 ---Runs one test. It passes unless its body raises an error.
 ---
 ---    test("scales the web tier", function()
----      test.equal(scale(docs)[1].spec.replicas, 3)
+---      test.equal(k8s.replicas(docs, { name = "web" }, 3)[1].spec.replicas, 3)
 ---    end)
 ---@class test
 ---@overload fun(name: string, body: fun())

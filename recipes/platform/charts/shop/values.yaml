@@ -1,0 +1,5 @@
+replicas: 1
+currency: USD
+image:
+  repository: example.com/shop
+  tag: latest

@@ -1,0 +1,3 @@
+name: dev
+stage: dev
+currency: EUR

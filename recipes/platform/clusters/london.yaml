@@ -1,0 +1,3 @@
+name: london
+stage: prod
+currency: GBP

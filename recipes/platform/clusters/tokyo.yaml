@@ -1,0 +1,3 @@
+name: tokyo
+stage: prod
+currency: JPY
