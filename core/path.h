@@ -2,6 +2,7 @@
 #ifndef CORE_PATH_H
 #define CORE_PATH_H
 
+#include "core/buffer.h"
 #include "core/tree.h"
 
 typedef enum StepKind { STEP_KEY, STEP_INDEX, STEP_MATCH, STEP_ALL } StepKind;
@@ -32,6 +33,10 @@ typedef struct Trail {
 
 /* The path that leads along `trail`. */
 Text trail_text(Heap *heap, const Trail *trail);
+
+/* These lengthen the text of a path: by a key, and by [field=value] with a scalar value. */
+void path_add_key(Buffer *path, Text key);
+void path_add_match(Buffer *path, Text field, const Node *value);
 
 /* Whether `path` describes `trail`. The path may leave out list positions, or give them as [*]. */
 bool trail_matches(const Trail *trail, const Path *path);

@@ -1,5 +1,6 @@
 /* Paths from text, and trails to text. */
 #include "core/buffer.h"
+#include "core/json/json.h"
 #include "core/limits.h"
 #include "core/number.h"
 #include "core/path.h"
@@ -95,25 +96,45 @@ static bool is_name(Text key) {
   return key.length > 0;
 }
 
-static void write_quoted_key(Buffer *out, Text key) {
-  buffer_add(out, TEXT("[\""));
-  for (size_t i = 0; i < key.length; i++) {
-    if (is_one_of(key.bytes[i], "\"\\\n")) buffer_add_byte(out, '\\');
-    buffer_add_byte(out, (char)(key.bytes[i] == '\n' ? 'n' : key.bytes[i]));
+static void write_quoted(Buffer *out, Text text) {
+  buffer_add_byte(out, '"');
+  for (size_t i = 0; i < text.length; i++) {
+    if (is_one_of(text.bytes[i], "\"\\\n")) buffer_add_byte(out, '\\');
+    buffer_add_byte(out, (char)(text.bytes[i] == '\n' ? 'n' : text.bytes[i]));
   }
-  buffer_add(out, TEXT("\"]"));
+  buffer_add_byte(out, '"');
+}
+
+void path_add_key(Buffer *path, Text key) {
+  if (is_name(key)) {
+    if (path->length) buffer_add_byte(path, '.');
+    buffer_add(path, key);
+    return;
+  }
+  buffer_add_byte(path, '[');
+  write_quoted(path, key);
+  buffer_add_byte(path, ']');
+}
+
+void path_add_match(Buffer *path, Text field, const Node *value) {
+  Text text = is_string(value) ? value->string : text_of(json_excerpt(path->heap, value));
+  bool is_plain = text.length > 0;
+  for (size_t i = 0; i < text.length; i++)
+    is_plain = is_plain && !is_one_of(text.bytes[i], "]\"'\n");
+  buffer_add_byte(path, '[');
+  (is_name(field) ? buffer_add : write_quoted)(path, field);
+  buffer_add_byte(path, '=');
+  (is_plain ? buffer_add : write_quoted)(path, text);
+  buffer_add_byte(path, ']');
 }
 
 static void write_trail(Buffer *out, const Trail *trail) {
   if (!trail) return;
   write_trail(out, trail->up);
-  if (!trail->key) {
-    buffer_format(out, "[%zu]", trail->position + 1);
-  } else if (is_name(trail->key->string)) {
-    if (trail->up) buffer_add_byte(out, '.');
-    buffer_add(out, trail->key->string);
+  if (trail->key) {
+    path_add_key(out, trail->key->string);
   } else {
-    write_quoted_key(out, trail->key->string);
+    buffer_format(out, "[%zu]", trail->position + 1);
   }
 }
 

@@ -14,6 +14,7 @@ static const struct {
     {"host.argo", HOST_ARGO},
     {"host.cache", HOST_CACHE},
     {"host.commit", HOST_COMMIT},
+    {"host.diff", HOST_DIFF},
     {"host.encoding", HOST_ENCODING},
     {"host.fields", HOST_FIELDS},
     {"host.files", HOST_FILES},

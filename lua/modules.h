@@ -7,6 +7,7 @@
 extern const luaL_Reg HOST_ARGO[];
 extern const luaL_Reg HOST_CACHE[];
 extern const luaL_Reg HOST_COMMIT[];
+extern const luaL_Reg HOST_DIFF[];
 extern const luaL_Reg HOST_ENCODING[];
 extern const luaL_Reg HOST_FIELDS[];
 extern const luaL_Reg HOST_FILES[];

@@ -1,0 +1,123 @@
+-- The changes between two versions of one value, as plain data that holds no Secret's data.
+
+local host = require "host.diff"
+local kinds = require "k8s.kinds"
+local schemas = require "host.schema"
+local secrets = require "runtime.secrets"
+local tree = require "host.tree"
+
+local fields = {}
+
+local CONTEXT_LINES = 2
+
+---@class diff.Field
+---@field path string "" for the whole value.
+---@field old string? Packed. Nil on the side that lacks the field, and with `lines`.
+---@field new string?
+---@field lines string[]? The unified diff of two multi-line strings.
+---@field is_order true? Items have changed places, and the two values list their names.
+---@field is_immutable true?
+---@field origin string? "file:line" of the new value.
+
+---@param value any
+---@return any hidden The value itself, if it holds no Secret.
+local function without_secrets(value)
+  local has_secret = tree.kind(value) and #tree.find_maps(value, "kind", "Secret") > 0
+  return has_secret and secrets.hidden(value) or value
+end
+
+---@param value any At `path` in `root`.
+---@param path string
+---@param root any
+---@param hidden any `root` without its secrets.
+---@return any
+local function shown(value, path, root, hidden)
+  if value == nil or rawequal(root, hidden) then
+    return value
+  end
+  local visible = tree.get(hidden, path)
+  return visible == nil and secrets.REDACTED or visible
+end
+
+---Kubernetes merges these lists by key, and yet acts on their order.
+---@param difference host.Difference
+---@param new Tree
+---@return boolean
+local function order_matters(difference, new)
+  local name = difference.path:match "[%w_]+$"
+  if name ~= "env" then
+    return name == "initContainers"
+      or name == "webhooks" and new.kind == "MutatingWebhookConfiguration"
+  end
+  -- A variable can refer only to those before it.
+  for _, value in ipairs(tree.select(new, difference.new_path .. "[*].value")) do
+    if type(value) == "string" and value:find("$(", 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param path string
+---@param old any
+---@param new any
+---@return diff.Field
+local function new_field(path, old, new)
+  local are_texts = type(old) == "string" and type(new) == "string"
+  if are_texts and (old:find("\n", 1, true) or new:find("\n", 1, true)) then
+    return { path = path, lines = host.lines(old, new, CONTEXT_LINES) }
+  end
+  return {
+    path = path,
+    old = old ~= nil and host.pack(old) or nil,
+    new = new ~= nil and host.pack(new) or nil,
+  }
+end
+
+---@param root Tree
+---@param path string
+---@return string?
+local function origin_of(root, path)
+  local origin = schemas.origin(root, path)
+  origin = origin and (origin.value_from or origin)
+  return origin and origin.line > 0 and ("%s:%d"):format(origin.file, origin.line) or nil
+end
+
+---The field that stands for the whole of a value that only one side has.
+---@param old any
+---@param new any
+---@return diff.Field
+function fields.whole(old, new)
+  return new_field("", without_secrets(old), without_secrets(new))
+end
+
+---@param old any A tree or a scalar.
+---@param new any
+---@param for_review? boolean Pass over an order that means nothing, and add origins and flags.
+---@return diff.Field[]
+function fields.between(old, new, for_review)
+  local found = {}
+  local old_hidden, new_hidden = without_secrets(old), without_secrets(new)
+  local schema = tree.kind(new) == "map" and kinds.schema(new) or nil
+  for _, difference in ipairs(host.keyed(old, new, schema, kinds.list_keys(new))) do
+    local before, after = difference.old, difference.new
+    local is_hidden_order = difference.is_order
+      and type(shown(after, difference.new_path, new, new_hidden)) == "string"
+    if not difference.is_order or is_hidden_order then
+      before = shown(before, difference.old_path, old, old_hidden)
+      after = shown(after, difference.new_path, new, new_hidden)
+    end
+    if not (for_review and difference.is_unordered) or order_matters(difference, new) then
+      local field = new_field(difference.path, before, after)
+      field.is_order = difference.is_order or nil
+      if for_review then
+        field.is_immutable = require "diff.immutable"(difference, old, new) or nil
+        field.origin = after ~= nil and origin_of(new, difference.new_path) or nil
+      end
+      found[#found + 1] = field
+    end
+  end
+  return found
+end
+
+return fields
