@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -48,6 +49,16 @@ static int host_environment(lua_State *L) {
   return 1;
 }
 
+static int host_environment_names(lua_State *L) {
+  extern char **environ;
+  lua_newtable(L);
+  for (lua_Integer at = 0; environ && environ[at]; at++) {
+    lua_pushlstring(L, environ[at], strcspn(environ[at], "="));
+    lua_rawseti(L, -2, at + 1);
+  }
+  return 1;
+}
+
 static int host_write(lua_State *L) {
   Text text = check_text(L, 1);
   if (fwrite(text.bytes, 1, text.length, stdout) != text.length || fflush(stdout) != 0)
@@ -70,6 +81,7 @@ const luaL_Reg HOST_PROCESS[] = {
     {"allow_garbage", host_allow_garbage},
     {"limit_time", host_limit_time},
     {"environment", host_environment},
+    {"environment_names", host_environment_names},
     {"write", host_write},
     {"output_goes_to_terminal", host_output_goes_to_terminal},
     {"errors_go_to_terminal", host_errors_go_to_terminal},

@@ -23,6 +23,9 @@ local values = host.copy {}
 ---@type table<string, params.Declaration>?
 local declared
 
+---Whether the values come from where there are only strings, as an Application's parameters do.
+local are_text = false
+
 ---@class params
 ---@field [string] any
 local methods = {}
@@ -34,6 +37,18 @@ local params = {}
 ---@return string
 local function path_of(name)
   return ('["%s"]'):format(name:gsub('[\\"]', "\\%0"))
+end
+
+---@param declaration params.Declaration
+---@return string? wanted A name that `check.is` takes.
+local function type_wanted(declaration)
+  local default = declaration.default
+  if declaration.type or default == nil or default == null then
+    return declaration.type
+  end
+  local name = check.type_of(default)
+  local is_either = name == "map" and next(default --[[@as table]]) == nil
+  return is_either and "table" or name == "float" and "number" or name
 end
 
 ---A flag's text is typed before anyone knows what it is for, so it may need typing again.
@@ -50,33 +65,48 @@ local function converted(value, wanted, from_flag)
   return value
 end
 
+---A string is read as JSON if that gives the type that is wanted. In a list or a map, the default's
+---entries say what is wanted.
+---@param value any Edited in place.
+---@param wanted string
+---@param default any
+---@return any
+local function from_text(value, wanted, default)
+  if type(value) == "string" and wanted ~= "string" then
+    local is_json, stream = pcall(require("host.syntax").read_json, value, "(a parameter)")
+    if is_json and #stream == 1 and check.is(stream[1], wanted) then
+      return stream[1]
+    end
+  elseif type(value) == "table" and type(default) == "table" then
+    for key, entry in pairs(value) do
+      local model = default[math.type(key) and 1 or key]
+      value[key] = from_text(entry, type_wanted { default = model } or "string", model)
+    end
+  end
+  return value
+end
+
 ---@param name string
 ---@param declaration params.Declaration
 local function apply(name, declaration)
   local about = declaration.help and (" (%s)"):format(declaration.help) or ""
   if values[name] == nil or values[name] == null then
     if declaration.required then
-      report.fail(
-        nil,
-        "the parameter '%s'%s is required; give it with --set %s=...",
-        name,
-        about,
-        name
-      )
+      local remedy = are_text and "add it to the parameters"
+        or ("give it with --set %s=..."):format(name)
+      report.fail(nil, "the parameter '%s'%s is required; %s", name, about, remedy)
     end
     values[name] = declaration.default
     return
   end
 
-  local default_type = declaration.default ~= nil and check.type_of(declaration.default)
-  local is_either = default_type == "map" and next(declaration.default --[[@as table]]) == nil
-  local wanted = declaration.type
-    or is_either and "table"
-    or default_type == "float" and "number"
-    or default_type
-  if wanted and wanted ~= "null" then
+  local wanted = type_wanted(declaration)
+  if wanted then
     local origin = host.origin(values, path_of(name))
     local value = converted(values[name], wanted, origin ~= nil and origin.line == 0)
+    if are_text then
+      value = from_text(value, wanted, declaration.default)
+    end
     if not check.is(value, wanted) then
       report.fail(
         origin,
@@ -89,7 +119,7 @@ local function apply(name, declaration)
     end
     values[name] = value
   end
-  if default_type == "map" and check.is(values[name], "map") then
+  if check.is(declaration.default, "map") and check.is(values[name], "map") then
     values[name] = require("merge").deep(declaration.default, values[name])
   end
 end
@@ -141,14 +171,16 @@ end
 ---Makes `params` stand for other values. It is `__exchange` in the metatable.
 ---@param new_values Tree
 ---@param new_declared table<string, params.Declaration>?
+---@param new_are_text boolean?
 ---@return Tree values Those that it stood for.
 ---@return table<string, params.Declaration>? declared
-local function exchange(new_values, new_declared)
-  local old_values, old_declared = values, declared
-  values, declared = new_values, new_declared
+---@return boolean are_text
+local function exchange(new_values, new_declared, new_are_text)
+  local old_values, old_declared, were_text = values, declared, are_text
+  values, declared, are_text = new_values, new_declared, new_are_text or false
   local metatable = getmetatable(facade(setmetatable(params, nil), values))
   metatable.__index, metatable.__exchange = read, exchange
-  return old_values, old_declared
+  return old_values, old_declared, were_text
 end
 
 exchange(values, nil)

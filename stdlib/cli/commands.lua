@@ -3,14 +3,14 @@
 local commands = { VERSION = "0.1.0" }
 
 ---@class cli.Command
----@field name string The module cli.NAME is a function that takes the flags and returns the status.
+---@field name string The module cli.NAME, with _ for -, takes the flags and returns the status.
 ---@field forms { [1]: string, [2]: string }[] The ways to call it: the arguments, and what it does.
 ---@field flags string[] The names of the flags that it heeds, parted by spaces.
 ---@field words? string[] What its first operand may be, if that is no path.
 
 local OUTPUT = "output dry-run format"
 local PARAMS = "values set set-string"
-local SOURCES = "repo cluster-secrets fetch refresh"
+local SOURCES = "repo cluster-secrets fetch refresh api-versions"
 local FLEET = "app cluster shard jobs keep-going allow-cycles"
 local RULES = "skip-rule schema kube-version"
 local SANDBOX = "allow-read allow-write allow-env"
@@ -47,6 +47,25 @@ commands.ALL = {
     name = "test",
     forms = { { "[PATH...]", "run *_test.lua files, and print TAP" } },
     flags = { "update dry-run", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
+  },
+
+  {
+    name = "argo-plugin",
+    forms = { { "STEP", "serve Argo CD as a plugin: discover, parameters or generate" } },
+    words = { "discover", "parameters", "generate" },
+    flags = { "no-validate repo cluster-secrets api-versions", RULES, SANDBOX, LIMITS },
+  },
+
+  {
+    name = "krm",
+    forms = { { "[RECIPE.lua]", "run as a KRM function, for kustomize" } },
+    flags = { "no-validate", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
+  },
+
+  {
+    name = "post-render",
+    forms = { { "[RECIPE.lua]", "run as a post-renderer, for Helm" } },
+    flags = { "no-validate", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
   },
 }
 

@@ -30,6 +30,7 @@ local flags = {}
 ---@field skip_rule string[]
 ---@field schema string[]
 ---@field kube_version string?
+---@field api_versions string[]
 ---@field allow_read string[]
 ---@field allow_write string[]
 ---@field allow_env string[]
@@ -173,6 +174,12 @@ flags.ALL = {
     parse = parse_kube_version,
     expects = "a version of Kubernetes, such as 1.31 or v1.31.2",
     help = "the cluster's version (1.34 by default)",
+  },
+  {
+    name = "api-versions",
+    value = "API,...",
+    repeats = true,
+    help = "tell charts that the cluster serves these too",
   },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },

@@ -34,7 +34,7 @@ local function dispatch(arguments)
   if command then
     table.remove(parsed.operands, 1)
   end
-  return require("cli." .. (command or commands.DEFAULT).name)(parsed)
+  return require("cli." .. (command or commands.DEFAULT).name:gsub("-", "_"))(parsed)
 end
 
 ---@param arguments string[]

@@ -71,7 +71,7 @@ function capabilities.of(kube_version, api_versions)
     for version in API_VERSIONS:gmatch "%S+" do
       versions[#versions + 1] = version
     end
-    for _, version in ipairs(api_versions or {}) do
+    for version in table.concat(api_versions or {}, ","):gmatch "[^,]+" do
       versions[#versions + 1] = version
     end
     local object = templates.retype({ KubeVersion = kube_version_of(kube_version) }, "capabilities")

@@ -17,7 +17,7 @@ local helm = {}
 ---@field set? string[] Texts of --set flags, such as "image.tag=v2". They win over `values`.
 ---@field set_string? string[] The same, but the values stay strings.
 ---@field kube_version? string The default is that of --kube-version, or else Helm's.
----@field api_versions? string[] Added to `.Capabilities.APIVersions`.
+---@field api_versions? string[] Added to `.Capabilities.APIVersions`, in place of --api-versions.
 ---@field include_crds? boolean Start with the files of crds/.
 ---@field skip_tests? boolean Leave out test hooks.
 ---@field skip_schema_validation? boolean Ignore values.schema.json.

@@ -7,6 +7,7 @@ local manifests = require "helm.manifests"
 local metadata = require "helm.metadata"
 local plans = require "helm.plan"
 local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
 local schema = require "helm.schema"
 local templates = require "host.template"
 local trees = require "host.tree"
@@ -142,13 +143,22 @@ local function read_crds(file)
   return trees.copy(crd_streams[file])
 end
 
+---What the options leave open about the cluster, the flags say.
+---@param options helm.RenderOptions
+---@return Tree capabilities
+local function cluster_of(options)
+  local flags, stated = sandbox.flags, options.api_versions or {}
+  local api_versions = #stated > 0 and stated or flags.api_versions
+  return capabilities.of(options.kube_version or flags.kube_version, api_versions)
+end
+
 ---The objects that `helm template` prints, in its order. Their origins are lines of templates.
 ---@param chart helm.Chart From `require("helm.chart").load`.
 ---@param options helm.RenderOptions
 ---@return Tree[] docs The caller's own.
 function release.render(chart, options)
   local name = options.release or "release-name"
-  local cluster = capabilities.of(options.kube_version, options.api_versions)
+  local cluster = cluster_of(options)
   check_name(name, options.where)
   check_installable(chart, cluster.KubeVersion.Version)
 

@@ -16,6 +16,10 @@ function process.limit_time(seconds) end
 ---@return string?
 function process.environment(name) end
 
+---Not sandboxed either.
+---@return string[]
+function process.environment_names() end
+
 ---Writes to standard output at once.
 ---@param text string
 function process.write(text) end

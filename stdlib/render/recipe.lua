@@ -7,19 +7,29 @@ local params = require "params"
 local paths = require "runtime.paths"
 local sandbox = require "runtime.sandbox"
 
+---@class render.RecipeOptions
+---@field are_text? boolean The values hold only strings, which `params.declare` gives their types.
+---@field declared? table<string, params.Declaration> Set to what the recipe declared, even if it failed.
+
 ---@param path string From the working folder.
 ---@param values Tree What the recipe gets as `params`.
 ---@param variables? table<string, string> What `os.getenv` gives without a flag.
+---@param options? render.RecipeOptions
 ---@return Tree[] docs Text that it writes is read as YAML, as Argo CD would read it.
-return function(path, values, variables)
+return function(path, values, variables, options)
+  options = options or {}
   local globals = sandbox.new_globals()
   globals.arg = { [0] = path }
   function globals.os.getenv(name)
-    return variables and variables[name] or sandbox.environment(name)
+    if variables and (variables[name] or tostring(name):find "^ARGOCD_ENV_") then
+      return variables[name]
+    end
+    return sandbox.environment(name)
   end
 
   local exchange = getmetatable(params).__exchange
-  local outer_base, outer_values, outer_declared = files.base, exchange(values, nil)
+  local outer_base = files.base
+  local outer_values, outer_declared, were_text = exchange(values, nil, options.are_text)
   files.base = paths.split(path)
   -- Which recipes ran before this one depends on the number of workers.
   math.randomseed(0)
@@ -27,7 +37,7 @@ return function(path, values, variables)
     sandbox.load_file(path, globals)()
   end)
   files.base = outer_base
-  exchange(outer_values, outer_declared)
+  options.declared = select(2, exchange(outer_values, outer_declared, were_text))
   if not succeeded then
     error(docs, 0)
   end

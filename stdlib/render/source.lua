@@ -162,9 +162,10 @@ end
 ---Replaces `$NAME` and `${NAME}` from the build environment. `$$` is a `$`.
 ---@param text string
 ---@param where Where?
+---@param environment? table<string, string> In place of the usual one.
 ---@return string
-function Source:expand(text, where)
-  local pieces, position, variables = {}, 1, text:find "%$" and self:variables()
+function Source:expand(text, where, environment)
+  local pieces, position, variables = {}, 1, text:find "%$" and (environment or self:variables())
   while variables and text:find("$", position, true) do
     local dollar = text:find("$", position, true) --[[@as integer]]
     local name, after = variable_at(text, dollar + 1)

@@ -1,14 +1,29 @@
 -- A source that holds a recipe. gitops-lua is the one plugin that can be rendered.
+-- cli.argo_plugin, which is that plugin, shares the choice of the recipe and its parameters.
 
+local fields = require "host.fields"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local run_recipe = require "render.recipe"
+local sandbox = require "runtime.sandbox"
 local tree = require "tree"
 
 ---@class render.PluginType: render.Type
 local plugin = {}
 
 local NAME = "gitops-lua"
+
+---The name of the recipe in a source's folder. Since recipe.lua may be there for other reasons,
+---it counts only if the source asks for a plugin.
+---@param has_file fun(name: string): boolean
+---@param has_plugin_block boolean
+---@return string?
+function plugin.discover(has_file, has_plugin_block)
+  if has_file "gitops.lua" then
+    return "gitops.lua"
+  end
+  return has_plugin_block and has_file "recipe.lua" and "recipe.lua" or nil
+end
 
 ---@param source render.Source
 ---@return string path
@@ -23,31 +38,66 @@ local function find_recipe(source)
       settings.name
     )
   end
-  for _, name in ipairs { "gitops.lua", "recipe.lua" } do
-    if source:has_file(name) then
-      return paths.join(source.path, name)
+  local name = plugin.discover(function(file)
+    return source:has_file(file)
+  end, source.spec.plugin ~= nil)
+  if not name then
+    report.fail(
+      where,
+      "%s has no gitops.lua, and no other plugin can be rendered; add one, or choose other Applications with --app",
+      source.path
+    )
+  end
+  return paths.join(source.path, name --[[@as string]])
+end
+
+---Argo CD hands a map over in the order of its keys.
+---@param target Tree
+---@param map Tree
+local function copy_sorted(target, map)
+  local keys = report.keys(map)
+  table.sort(keys)
+  for _, key in ipairs(keys) do
+    fields.copy(target, key, map, key)
+  end
+end
+
+---The values for `params`, with their origins. A parameter wins over a variable of the same name.
+---@param env Tree[] Each has a `name` and a `value`.
+---@param parameters Tree[] Each has a `name`, and a `string`, an `array` or a `map`.
+---@return Tree
+function plugin.values(env, parameters)
+  local values = tree.copy {}
+  for _, entry in ipairs(env) do
+    fields.copy(values, entry.name, entry, "value")
+  end
+  for _, parameter in ipairs(parameters) do
+    if parameter.string or parameter.array then
+      fields.copy(values, parameter.name, parameter, parameter.string and "string" or "array")
+    elseif parameter.map then
+      fields.put(values, parameter.name, {}, parameter, "map")
+      copy_sorted(values[parameter.name], parameter.map)
     end
   end
-  return report.fail(
-    where,
-    "%s has no gitops.lua, and no other plugin can be rendered; add one, or choose other Applications with --app",
-    source.path
-  ) --[[@as string]]
+  return values
 end
 
 ---@param source render.Source
 ---@return Tree[]
 function plugin.render(source)
   local recipe, settings = find_recipe(source), source.spec.plugin or {}
-  local values, variables = tree.copy {}, source:variables()
-  for _, entry in ipairs(settings.env or {}) do
-    values[entry.name] = source:expand(entry.value, { entry, "value" })
-    variables["ARGOCD_ENV_" .. entry.name] = values[entry.name]
+  local variables, env = source:variables(), tree.copy(settings.env or {})
+  variables.KUBE_VERSION = (sandbox.flags.kube_version or ""):match "%d[%d.]*" or ""
+  variables.KUBE_API_VERSIONS = table.concat(sandbox.flags.api_versions, ",")
+  for _, entry in ipairs(env) do
+    local value = source:expand(entry.value, { entry, "value" }, variables)
+    fields.put(entry, "value", value, entry, "value")
   end
-  for _, parameter in ipairs(settings.parameters or {}) do
-    values[parameter.name] = parameter.string or parameter.array or parameter.map
+  for _, entry in ipairs(env) do
+    variables["ARGOCD_ENV_" .. entry.name] = entry.value
   end
-  return run_recipe(recipe, values, variables)
+  local values = plugin.values(env, settings.parameters or {})
+  return run_recipe(recipe, values, variables, { are_text = true })
 end
 
 return plugin

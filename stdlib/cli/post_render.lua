@@ -1,0 +1,20 @@
+-- gitops-lua post-render: edits and validates the manifests that Helm has rendered.
+
+local commit = require "cli.commit"
+local documents = require "runtime.documents"
+local filter = require "cli.filter"
+local output = require "runtime.output"
+local resources = require "render.resources"
+local validate = require "validate"
+
+---@param flags cli.Flags
+---@return integer status
+return function(flags)
+  local recipe = filter.open("post-render", flags)
+  local docs = resources.append({}, documents.append({}, documents.read_input().stream))
+  if recipe then
+    docs = filter.run(filter.file(recipe), docs)
+  end
+  validate.add(validate.check(docs, { manifests = true, places = output.places }))
+  return validate.conclude(docs) and commit.finish(output.format(docs, "yaml")) or 1
+end
