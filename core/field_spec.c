@@ -2,84 +2,134 @@
 
 #include "core/buffer.h"
 
-typedef struct Search {
+typedef enum StepKind { STEP_KEY, STEP_LIST, STEP_ANY_KEY, STEP_ANY_DEPTH } StepKind;
+
+typedef struct Step {
+  StepKind kind;
+  bool creates, is_last;
+  Text key, path;
+} Step;
+
+struct FieldSearch {
+  bool is_lenient;
+  size_t count;
+  Step steps[]; /* those of each spec in turn */
+};
+
+static void trace_search(Heap *heap, const void *object) {
+  const FieldSearch *search = object;
+  for (size_t i = 0; i < search->count; i++) {
+    heap_mark(heap, search->steps[i].key.bytes);
+    heap_mark(heap, search->steps[i].path.bytes);
+  }
+}
+
+static const ObjectType SEARCH_TYPE = {.trace = trace_search};
+
+/* Reads the key that starts at `*at`, and leaves that on the slash after it, or at the end. */
+static Text read_key(Heap *heap, Text path, size_t *at) {
+  Buffer key = buffer_new(heap);
+  for (; *at < path.length && path.bytes[*at] != '/'; ++*at) {
+    if (text_starts_with(text_from(path, *at), TEXT("\\/"))) ++*at;
+    buffer_add_byte(&key, path.bytes[*at]);
+  }
+  return buffer_text(&key);
+}
+
+static StepKind kind_of(Text key, bool may_be_star) {
+  if (may_be_star && text_is(key, "*")) return STEP_ANY_KEY;
+  if (may_be_star && text_is(key, "**")) return STEP_ANY_DEPTH;
+  return text_ends_with(key, TEXT("[]")) ? STEP_LIST : STEP_KEY;
+}
+
+static void add_steps(Buffer *steps, FieldSpec spec, bool is_lenient) {
+  Step step = {.path = text_copy(steps->heap, spec.path)};
+  for (size_t at = text_starts_with(spec.path, TEXT("/")); !step.is_last; at++) {
+    Text key = read_key(steps->heap, spec.path, &at);
+    step.is_last = at == spec.path.length;
+    step.kind = kind_of(key, is_lenient && !step.is_last);
+    step.creates = spec.creates && step.kind == STEP_KEY;
+    if (step.kind == STEP_LIST) key.length -= 2;
+    step.key = text_copy(steps->heap, key);
+    buffer_push(steps, &step, sizeof step);
+  }
+}
+
+FieldSearch *field_search_new(Heap *heap, const FieldSpec *specs, size_t count, bool is_lenient) {
+  Buffer steps = buffer_new(heap);
+  for (size_t i = 0; i < count; i++)
+    add_steps(&steps, specs[i], is_lenient);
+  FieldSearch *search = heap_new(heap, &SEARCH_TYPE, sizeof *search + steps.length);
+  search->is_lenient = is_lenient;
+  search->count = steps.length / sizeof(Step);
+  if (search->count) memcpy(search->steps, buffer_items(&steps), steps.length);
+  return search;
+}
+
+typedef struct Walk {
   Heap *heap;
-  Text path;
+  bool is_lenient;
   FieldCreation creation;
   Origin origin;
+  size_t spec;
   Buffer found;
-} Search;
+} Walk;
 
-typedef struct FieldStep {
-  Text key;
-  bool names_list, is_last;
-  size_t next; /* where the following step starts */
-} FieldStep;
+static void walk_value(Walk *walk, Node *node, const Step *step, int depth);
 
-static Text unescape(Heap *heap, Text key) {
-  Buffer out = buffer_new(heap);
-  for (size_t i = 0; i < key.length; i++) {
-    if (!text_starts_with(text_from(key, i), TEXT("\\/"))) buffer_add_byte(&out, key.bytes[i]);
+static void walk_inside(Walk *walk, const Node *collection, const Step *step, int depth) {
+  for (size_t i = 0; i < collection->count; i++) {
+    Node *value = tree_value(collection, i);
+    if (is_collection(value) || !walk->is_lenient) walk_value(walk, value, step, depth + 1);
   }
-  return buffer_text(&out);
 }
 
-static FieldStep step_at(const Search *search, size_t start) {
-  Text path = search->path;
-  bool has_escape = false;
-  size_t end = start;
-  for (; end < path.length; end++) {
-    if (path.bytes[end] != '/') continue;
-    if (end == start || path.bytes[end - 1] != '\\') break;
-    has_escape = true;
-  }
-  FieldStep step = {text_slice(path, start, end), false, end == path.length, end + 1};
-  if (has_escape) step.key = unescape(search->heap, step.key);
-  step.names_list = text_ends_with(step.key, TEXT("[]"));
-  if (step.names_list) step.key.length -= 2;
-  if (step.key.length == 0)
-    fail_at(search->heap, search->origin, "the field path '%.*s' has an empty key",
-            TEXT_ARGS(path));
-  return step;
-}
-
-static void search_value(Search *search, Node *node, size_t start, int depth);
-
-static void search_map(Search *search, Node *map, size_t start, int depth) {
-  Heap *heap = search->heap;
-  FieldStep step = step_at(search, start);
-  bool creates = search->creation != CREATE_NOTHING && !step.names_list;
-  Node *value = map_get(map, step.key);
+static void walk_key(Walk *walk, Node *map, const Step *step, int depth) {
+  Heap *heap = walk->heap;
+  if (step->key.length == 0)
+    fail_at(heap, walk->origin, "the field path '%.*s' has an empty key", TEXT_ARGS(step->path));
+  bool creates = step->creates && walk->creation != CREATE_NOTHING;
+  Node *value = map_get(map, step->key);
   if (!value && !creates) return;
+  if (walk->is_lenient && step->kind == STEP_LIST && !is_list(value)) return;
 
-  bool needs_map = creates && (!step.is_last || search->creation == CREATE_MAP);
-  if (is_absent(value) && (needs_map || step.names_list)) {
-    value = collection_new(heap, search->origin, needs_map ? TYPE_MAP : TYPE_LIST, 0);
-    map_set(heap, map, step.key, value);
+  bool needs_map = creates && (!step->is_last || walk->creation == CREATE_MAP);
+  if (is_absent(value) && (needs_map || step->kind == STEP_LIST)) {
+    value = collection_new(heap, walk->origin, needs_map ? TYPE_MAP : TYPE_LIST, 0);
+    map_set(heap, map, step->key, value);
   }
-  if (step.is_last) {
-    buffer_push(&search->found, &(Field){map, step.key}, sizeof(Field));
+  if (step->is_last) {
+    buffer_push(&walk->found, &(Field){map, step->key, walk->spec}, sizeof(Field));
   } else {
-    search_value(search, value, step.next, depth + 1);
+    walk_value(walk, value, step + 1, depth + 1);
   }
 }
 
-static void search_value(Search *search, Node *node, size_t start, int depth) {
-  if (is_absent(node)) return;
-  check_depth(search->heap, node->origin, depth);
-  if (is_map(node)) {
-    search_map(search, node, start, depth);
-  } else if (is_list(node)) {
-    for (size_t i = 0; i < node->count; i++)
-      search_value(search, tree_value(node, i), start, depth + 1);
+static void walk_value(Walk *walk, Node *node, const Step *step, int depth) {
+  if (!is_collection(node)) {
+    if (is_absent(node) || walk->is_lenient) return;
+    fail(walk->heap, node, "this is %s, but the field path %.*s needs a map or a list here",
+         type_phrase(node), TEXT_ARGS(step->path));
+  }
+  check_depth(walk->heap, node->origin, depth);
+  if (is_list(node)) {
+    walk_inside(walk, node, step, depth);
+  } else if (step->kind == STEP_ANY_KEY) {
+    walk_inside(walk, node, step + 1, depth);
+  } else if (step->kind == STEP_ANY_DEPTH) {
+    walk_key(walk, node, step + 1, depth);
+    walk_inside(walk, node, step, depth);
   } else {
-    fail(search->heap, node, "this is %s, but the field path %.*s needs a map or a list here",
-         type_phrase(node), TEXT_ARGS(search->path));
+    walk_key(walk, node, step, depth);
   }
 }
 
-Fields field_spec_find(Heap *heap, Node *root, Text path, FieldCreation creation, Origin origin) {
-  Search search = {heap, path, creation, origin, buffer_new(heap)};
-  search_value(&search, root, text_starts_with(path, TEXT("/")), 1);
-  return (Fields){buffer_items(&search.found), search.found.length / sizeof(Field)};
+Fields field_search_run(Heap *heap, const FieldSearch *search, Node *root, FieldCreation creation,
+                        Origin origin) {
+  Walk walk = {heap, search->is_lenient, creation, origin, 0, buffer_new(heap)};
+  for (size_t i = 0; i < search->count; i++) {
+    if (i == 0 || search->steps[i - 1].is_last) walk_value(&walk, root, &search->steps[i], 1);
+    walk.spec += search->steps[i].is_last;
+  }
+  return (Fields){buffer_items(&walk.found), walk.found.length / sizeof(Field)};
 }

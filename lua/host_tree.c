@@ -155,28 +155,6 @@ static int host_steps(lua_State *L) {
   return 1;
 }
 
-static void gather(lua_State *L, const Node *node, Text key, int depth) {
-  check_depth(&runtime_of(L)->heap, node->origin, depth);
-  for (size_t i = 0; i < node->count; i++) {
-    const Entry *entry = tree_entry(node, i);
-    if (!is_collection(entry->value)) continue;
-    if (entry->key && text_equal(entry->key->string, key)) {
-      push_node(L, entry->value);
-      lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-    }
-    gather(L, entry->value, key, depth + 1);
-  }
-}
-
-static int host_gather(lua_State *L) {
-  enter(L);
-  const Node *root = check_tree(L, 1);
-  Text key = check_text(L, 2);
-  lua_newtable(L);
-  gather(L, root, key, 1);
-  return 1;
-}
-
 static bool has_field(const Node *node, const void *key_and_value) {
   const Text *wanted = key_and_value;
   const Node *field = map_get(node, wanted[0]);
@@ -251,10 +229,21 @@ static int host_set_flag(lua_State *L) {
 }
 
 const luaL_Reg HOST_TREE[] = {
-    {"get", host_get},       {"select", host_select},       {"paths", host_paths},
-    {"set", host_set},       {"delete", host_delete},       {"ensure", host_ensure},
-    {"origin", host_origin}, {"steps", host_steps},         {"gather", host_gather},
-    {"copy", host_copy},     {"list", host_list},           {"equal", host_equal},
-    {"diff", host_diff},     {"set_flag", host_set_flag},   {"kind", host_kind},
-    {"owner", host_owner},   {"find_maps", host_find_maps}, {NULL, NULL},
+    {"get", host_get},
+    {"select", host_select},
+    {"paths", host_paths},
+    {"set", host_set},
+    {"delete", host_delete},
+    {"ensure", host_ensure},
+    {"origin", host_origin},
+    {"steps", host_steps},
+    {"copy", host_copy},
+    {"list", host_list},
+    {"equal", host_equal},
+    {"diff", host_diff},
+    {"set_flag", host_set_flag},
+    {"kind", host_kind},
+    {"owner", host_owner},
+    {"find_maps", host_find_maps},
+    {NULL, NULL},
 };

@@ -4,14 +4,44 @@ local fields = {}
 
 ---@alias Key string|integer
 
----Follows the path of one of kustomize's field specs. Raises if a scalar is in the way.
+---@class FieldSpec
+---@field path string As core/field_spec.h describes.
+---@field create? boolean
+
+---@class FieldSearch: userdata
+
+---@param specs FieldSpec[]
+---@param is_lenient? boolean Otherwise a scalar in the way is an error.
+---@return FieldSearch
+function fields.search(specs, is_lenient) end
+
 ---@param root Tree
----@param path string
+---@param search FieldSearch
 ---@param create? "holder"|"map" The maps on the way, or also one under the last key.
 ---@param cause? Tree With `cause_key`, the entry whose origin they get.
 ---@param cause_key? Key
----@return any[]? found Holders and keys, in turn. Nil if there are none.
-function fields.find(root, path, create, cause, cause_key) end
+---@return any[]? found For each field its holder, key and the position of its spec; nil for none.
+function fields.find(root, search, create, cause, cause_key) end
+
+---Changes each field by a scalar, as core/field_edit.h describes.
+---@param root Tree
+---@param search FieldSearch
+---@param edit "set"|"fill"|"retype"|"prefix"|"suffix"
+---@param from Tree With `from_key`, the entry that has the scalar.
+---@param from_key Key
+function fields.edit(root, search, edit, from, from_key) end
+
+---Copies labels or annotations, with their origins, into the map of each field.
+---@param root Tree
+---@param search FieldSearch
+---@param values Tree A null removes its key.
+---@param twins? kustomize.Twins[] Gains one for each key that is new to several maps.
+function fields.stamp(root, search, values, twins) end
+
+---The same for one map.
+---@param map Tree
+---@param values Tree
+function fields.stamp_map(map, values) end
 
 ---@param holder Tree
 ---@param key Key

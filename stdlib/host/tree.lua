@@ -52,12 +52,6 @@ function tree.origin(root, path) end
 ---@return PathStep[]
 function tree.steps(path) end
 
----Every map or list under that key, at any depth.
----@param root Tree
----@param key string
----@return Tree[]
-function tree.gather(root, key) end
-
 ---@generic T
 ---@param value T
 ---@return T

@@ -52,7 +52,7 @@ function checksum.checksum(docs)
     local template = doc.kind ~= "Pod" and references.pod_template(doc)
     local value = template and checksum_for(doc, index, digests)
     if template and value then
-      metadata.apply(template, "metadata.annotations", tree.copy { [ANNOTATION] = value })
+      metadata.apply(template, "metadata/annotations", tree.copy { [ANNOTATION] = value })
     end
   end
   return docs

@@ -1,11 +1,11 @@
 -- Labels and annotations.
 
 local check = require "runtime.check"
+local edits = require "k8s.edits"
 local fields = require "k8s.fields"
 local host = require "host.fields"
 local references = require "k8s.references"
 local report = require "runtime.report"
-local resource = require "k8s.resource"
 local selection = require "k8s.selection"
 local tree = require "tree"
 local trees = require "host.tree"
@@ -31,33 +31,17 @@ local function as_strings(caller, values)
   return strings
 end
 
----Copies labels or annotations, with their origins, into a map.
----@param map Tree
----@param values Tree A null removes its key.
-function metadata.stamp(map, values)
-  if trees.kind(map) ~= "map" then
-    report.fail(map, "labels and annotations need a map here, not a list")
-  end
-  for key, value in next, values do
-    if value == null then
-      map[key] = nil
-    else
-      host.copy(map, key, values, key)
-    end
-  end
-end
-
----The same for the map at a path, which is made if there is something to put in it.
+---Copies labels or annotations into a map, which is made if there is something to put in it.
 ---@param root Tree
----@param path string
----@param values Tree
+---@param path string That of a field spec.
+---@param values Tree A null removes its key.
 function metadata.apply(root, path, values)
-  local is_needed = tree.type(tree.get(root, path)) == "map"
+  local is_needed = host.find(root, edits.path(path)) ~= nil
   for _, value in next, values do
     is_needed = is_needed or value ~= null
   end
   if is_needed then
-    metadata.stamp(tree.ensure(root, path), values)
+    host.stamp(root, edits.path(path), values)
   end
 end
 
@@ -73,14 +57,22 @@ local function apply_to_resource(doc, path, values, reaches_pods)
   end
 end
 
+---@type table<string, FieldSearch> By kind.
+local SELECTORS = {}
+for kind, paths in pairs(fields.SELECTORS) do
+  local specs = {}
+  for position, path in ipairs(paths) do
+    specs[position] = { path = path }
+  end
+  SELECTORS[kind] = host.search(specs, true)
+end
+
 ---@param doc Tree
 ---@param labels Tree
 local function apply_to_selectors(doc, labels)
-  for _, path in ipairs(fields.SELECTORS[doc.kind] or {}) do
-    for _, selector in ipairs(resource.maps(doc, path)) do
-      if next(selector) then
-        metadata.apply(selector, "", labels)
-      end
+  for holder, key in edits.each(doc, SELECTORS[doc.kind]) do
+    if trees.kind(holder[key]) == "map" and next(holder[key]) then
+      host.stamp_map(holder[key], labels)
     end
   end
 end
@@ -104,8 +96,8 @@ function metadata.labels(docs, labels, options)
   )
   labels = as_strings("k8s.labels", labels)
   for _, doc in ipairs(selection.deployable("k8s.labels", docs)) do
-    apply_to_resource(doc, "metadata.labels", labels, options.templates or options.selectors)
-    if options.selectors then
+    apply_to_resource(doc, "metadata/labels", labels, options.templates or options.selectors)
+    if options.selectors and SELECTORS[doc.kind] then
       apply_to_selectors(doc, labels)
     end
   end
@@ -122,7 +114,7 @@ function metadata.annotations(docs, annotations, options)
     check.options("k8s.annotations", options, { templates = "boolean", optional = "boolean" })
   annotations = as_strings("k8s.annotations", annotations)
   for _, doc in ipairs(selection.deployable("k8s.annotations", docs)) do
-    apply_to_resource(doc, "metadata.annotations", annotations, options.templates)
+    apply_to_resource(doc, "metadata/annotations", annotations, options.templates)
   end
   return docs
 end

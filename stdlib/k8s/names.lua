@@ -1,7 +1,9 @@
 -- Renames resources and moves them between namespaces, with the references to them.
 
 local check = require "runtime.check"
+local edits = require "k8s.edits"
 local fields = require "k8s.fields"
+local host = require "host.fields"
 local kinds = require "k8s.kinds"
 local references = require "k8s.references"
 local report = require "runtime.report"
@@ -13,15 +15,14 @@ local names = {}
 
 ---The links whose targets are among the resources. They are all found before any name changes.
 ---@param resources Tree[]
----@return { link: references.Link, from: Tree, target: Tree, name: string }[]
+---@return { link: references.Link, from: Tree, target: Tree }[]
 local function inner_links(resources)
   local index, found = resource.index(resources), {}
   for _, doc in ipairs(resources) do
     for _, link in ipairs(references.links(doc)) do
       local target = references.targets(index, doc, link)[1]
       if target then
-        found[#found + 1] =
-          { link = link, from = doc, target = target, name = link.holder[link.key] }
+        found[#found + 1] = { link = link, from = doc, target = target }
       end
     end
   end
@@ -29,18 +30,17 @@ local function inner_links(resources)
 end
 
 ---@param resources Tree[]
----@param prefix string
----@param suffix string
-local function rename(resources, prefix, suffix)
-  for _, found in ipairs(inner_links(resources)) do
-    if not fields.FIXED_NAMES[found.target.kind] then
-      found.link.holder[found.link.key] = prefix .. found.name .. suffix
-    end
-  end
+---@param side "prefix"|"suffix"
+---@param text string
+local function rename(resources, side, text)
+  local links, given = inner_links(resources), tree.list(text)
   for _, doc in ipairs(resources) do
     if resource.name(doc) and not fields.FIXED_NAMES[doc.kind] then
-      doc.metadata.name = prefix .. doc.metadata.name .. suffix
+      host.edit(doc, edits.path "metadata/name", side, given, 1)
     end
+  end
+  for _, found in ipairs(links) do
+    host.copy(found.link.holder, found.link.key, found.target.metadata, "name")
   end
 end
 
@@ -51,7 +51,7 @@ end
 ---@return Tree[] docs
 function names.prefix(docs, text)
   check.argument("k8s.prefix", "the prefix", text, "string")
-  rename(selection.deployable("k8s.prefix", docs), text, "")
+  rename(selection.deployable("k8s.prefix", docs), "prefix", text)
   return docs
 end
 
@@ -61,7 +61,7 @@ end
 ---@return Tree[] docs
 function names.suffix(docs, text)
   check.argument("k8s.suffix", "the suffix", text, "string")
-  rename(selection.deployable("k8s.suffix", docs), "", text)
+  rename(selection.deployable("k8s.suffix", docs), "suffix", text)
   return docs
 end
 
@@ -83,22 +83,18 @@ end
 
 ---Each namespace has an account named default, which no file declares.
 ---@param resources Tree[]
----@param name string
-local function move_default_accounts(resources, name)
+---@return fun(subject: Tree): boolean? takes_subject
+local function default_accounts_of(resources)
   local is_left = {}
   for _, doc in ipairs(resources) do
     if kinds.is_namespaced(doc) then
       is_left[resource.namespace(doc) or "default"] = true
     end
   end
-  for _, doc in ipairs(resources) do
-    for _, subject in
-      ipairs(doc.kind:find "RoleBinding$" and resource.maps(doc, "subjects[name=default]") or {})
-    do
-      if subject.kind == "ServiceAccount" and is_left[subject.namespace] then
-        subject.namespace = name
-      end
-    end
+  return function(subject)
+    return subject.name == "default"
+      and subject.kind == "ServiceAccount"
+      and is_left[subject.namespace]
   end
 end
 
@@ -114,18 +110,23 @@ function names.namespace(docs, name)
   end
   local resources = selection.deployable("k8s.namespace", docs)
   move_links(resources, name)
-  move_default_accounts(resources, name)
+  ---@type edits.Move
+  local move = {
+    from = tree.list(name),
+    key = 1,
+    edit = "set",
+    takes_subject = default_accounts_of(resources),
+  }
   for _, doc in ipairs(resources) do
-    if kinds.is_namespaced(doc) then
-      if doc.kind:find "^Cluster%u" and not kinds.is_known(doc) then
-        report.warn(
-          doc,
-          "%s gets a namespace; if its kind has none, give its CRD with --schema",
-          resource.describe(doc)
-        )
-      end
-      tree.set(doc, "metadata.namespace", name)
+    local is_namespaced = kinds.is_namespaced(doc)
+    if is_namespaced and doc.kind:find "^Cluster%u" and not kinds.is_known(doc) then
+      report.warn(
+        doc,
+        "%s gets a namespace; if its kind has none, give its CRD with --schema",
+        resource.describe(doc)
+      )
     end
+    edits.move(move, doc, doc.kind, is_namespaced)
   end
   return docs
 end

@@ -1,6 +1,8 @@
 -- Finds the places where one resource names another.
 
+local edits = require "k8s.edits"
 local fields = require "k8s.fields"
+local host = require "host.fields"
 local resource = require "k8s.resource"
 local tree = require "tree"
 
@@ -12,25 +14,52 @@ local references = {}
 ---@field kind string
 ---@field is_read? boolean The pod reads its content.
 
+local POD_TEMPLATES = {}
+for kind, start in pairs(fields.POD_TEMPLATES) do
+  POD_TEMPLATES[kind] = start:sub(1, -2):gsub("/", ".")
+end
+
 ---The pod template of a workload, or a Pod itself.
 ---@param doc Tree
 ---@return Tree?
 function references.pod_template(doc)
-  local path = fields.POD_TEMPLATES[doc.kind]
+  local path = POD_TEMPLATES[doc.kind]
   return path and resource.maps(doc, path)[1]
 end
 
----@param root Tree
----@param known fields.Reference[]
+---The references that a kind can hold, its pods' included, with paths from the top.
+---@param kind string
+---@return fields.Reference[]
+function references.of_kind(kind)
+  local own, template = fields.REFERENCES[kind] or {}, fields.POD_TEMPLATES[kind]
+  local all = table.move(own, 1, #own, 1, {})
+  for _, reference in ipairs(template and fields.POD_REFERENCES or {}) do
+    all[#all + 1] = {
+      path = template .. "spec/" .. reference.path,
+      kind = reference.kind,
+      is_read = reference.is_read,
+      kustomize = reference.kustomize_pods and reference.kustomize_pods[kind],
+    }
+  end
+  return all
+end
+
+---@type table<string, { known: fields.Reference[], search: FieldSearch }> By kind.
+local plans = {}
+
+---@param doc Tree
+---@param kind string
 ---@param links references.Link[]
-local function add_links(root, known, links)
-  for _, reference in ipairs(known) do
-    local key = reference.field or "name"
-    for _, holder in ipairs(resource.maps(root, reference.path)) do
-      local kind = not reference.field and holder.kind or reference.kind
-      if type(holder[key]) == "string" and type(kind) == "string" then
-        links[#links + 1] = { holder = holder, key = key, kind = kind, is_read = reference.is_read }
-      end
+local function add_links(doc, kind, links)
+  if not plans[kind] then
+    local known = references.of_kind(kind)
+    plans[kind] = { known = known, search = host.search(known, true) }
+  end
+  for holder, key, position in edits.each(doc, plans[kind].search) do
+    local reference = plans[kind].known[position]
+    local target = key == "name" and holder.kind or reference.kind
+    if type(holder[key]) == "string" and type(target) == "string" then
+      links[#links + 1] = { holder = holder, key = key, kind = target, is_read = reference.is_read }
     end
   end
 end
@@ -51,13 +80,11 @@ end
 ---@param doc Tree
 ---@return references.Link[]
 function references.links(doc)
-  local links = {}
-  add_links(doc, fields.REFERENCES[doc.kind] or {}, links)
-  local template = references.pod_template(doc)
-  if template and tree.type(template.spec) == "map" then
-    add_links(template.spec, fields.POD_REFERENCES, links)
+  local links, kind = {}, doc.kind
+  if type(kind) == "string" then
+    add_links(doc, kind, links)
   end
-  if doc.kind == "Role" or doc.kind == "ClusterRole" then
+  if kind == "Role" or kind == "ClusterRole" then
     add_rule_links(doc, links)
   end
   return links

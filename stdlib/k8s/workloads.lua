@@ -1,22 +1,15 @@
 -- Replica counts and images.
 
 local check = require "runtime.check"
+local edits = require "k8s.edits"
 local fields = require "k8s.fields"
-local host = require "host.tree"
+local host = require "host.fields"
+local images = require "k8s.images"
 local report = require "runtime.report"
 local selection = require "k8s.selection"
 local tree = require "tree"
 
 local workloads = {}
-
-local SCALED_KINDS = {
-  Deployment = true,
-  DeploymentConfig = true,
-  ReplicaSet = true,
-  ReplicationController = true,
-  Rollout = true,
-  StatefulSet = true,
-}
 
 ---Sets the replica count of the workloads that match. A Service of the same name is left alone.
 ---
@@ -34,10 +27,10 @@ function workloads.replicas(docs, selector, count, options)
   if count < 0 then
     report.fail(nil, "k8s.replicas: the count cannot be negative")
   end
-  local has_scaled = false
+  local has_scaled, given = false, tree.list(count)
   for _, doc in ipairs(found) do
-    if SCALED_KINDS[doc.kind] or tree.get(doc, "spec.replicas") then
-      tree.set(doc, "spec.replicas", count)
+    if fields.SCALED_KINDS[doc.kind] ~= nil or tree.get(doc, "spec.replicas") then
+      host.edit(doc, edits.path "spec/replicas", "set", given, 1)
       has_scaled = true
     end
   end
@@ -51,47 +44,6 @@ function workloads.replicas(docs, selector, count, options)
   return docs
 end
 
----@class k8s.Image
----@field name? string
----@field tag? string|integer A new tag drops the old digest, which would override it.
----@field digest? string A new digest drops the old tag.
-
----@param reference string Such as example.com:5000/web:1.4@sha256:...
----@return k8s.Image
-function workloads.parse_image(reference)
-  local rest, digest = reference:match "^([^@]*)@(.*)$"
-  local name, tag = (rest or reference):match "^(.*):([^:/]*)$"
-  return { name = name or rest or reference, tag = tag, digest = digest }
-end
-
----@param image k8s.Image
----@param change k8s.Image
----@return string
-function workloads.change_image(image, change)
-  local version = (change.tag or change.digest) and change or image
-  return (change.name or image.name)
-    .. (version.tag and ":" .. version.tag or "")
-    .. (version.digest and "@" .. version.digest or "")
-end
-
----The containers of a resource, wherever it has them: custom resources hold pods in many places.
----@param doc Tree
----@param lists? string[] The keys to look under, if not all that hold containers.
----@return Tree[]
-function workloads.containers(doc, lists)
-  local containers = {}
-  lists = lists or fields.CONTAINER_LISTS
-  for _, key in ipairs(doc.kind ~= "CustomResourceDefinition" and lists or {}) do
-    for _, list in ipairs(host.gather(doc, key)) do
-      for _, container in ipairs(list) do
-        local has_image = host.kind(container) and type(container.image) == "string"
-        containers[#containers + 1] = has_image and container or nil
-      end
-    end
-  end
-  return containers
-end
-
 ---@param changes table<string, k8s.Image>
 local function check_images(changes)
   check.argument("k8s.images", "the images", changes, "map")
@@ -101,7 +53,7 @@ local function check_images(changes)
     if change.tag ~= nil and math.type(change.tag) ~= "integer" then
       check.argument(caller, "tag", change.tag, "string")
     end
-    if change.name and workloads.parse_image(change.name).name ~= change.name then
+    if change.name and images.parse(change.name).name ~= change.name then
       report.fail(
         nil,
         "%s: the name '%s' holds a tag or digest; give that as tag or digest",
@@ -124,15 +76,17 @@ end
 function workloads.images(docs, changes, options)
   local optional = check.optional("k8s.images", options)
   check_images(changes)
-  local present = {}
+  local present, given = {}, tree.copy(changes)
+  local rewrite = images.rewriter(function(reference)
+    local image = images.parse(reference)
+    present[image.name] = true
+    local change = changes[image.name]
+    return change
+      and { reference = images.change(image, change), cause = given, cause_key = image.name }
+  end)
+  local searches = { images.search(fields.CONTAINER_LISTS) }
   for _, doc in ipairs(selection.editable("k8s.images", docs)) do
-    for _, container in ipairs(workloads.containers(doc)) do
-      local image = workloads.parse_image(container.image)
-      present[image.name] = true
-      if changes[image.name] then
-        container.image = workloads.change_image(image, changes[image.name])
-      end
-    end
+    rewrite(doc, doc.kind, searches)
   end
   for name in pairs(optional and {} or changes) do
     if not present[name] then

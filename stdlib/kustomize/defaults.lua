@@ -1,17 +1,10 @@
 -- kustomize's built-in field specs: the part of k8s.fields that it knows, and its own additions.
 
 local fields = require "k8s.fields"
+local references = require "k8s.references"
 
 local ADMISSION = "admissionregistration.k8s.io"
 local RBAC = "rbac.authorization.k8s.io"
-
----Turns the steps of our paths into those of a field spec.
----@param ... string
----@return string
-local function spec_path(...)
-  local path = table.concat({ ... }, "."):gsub("%[%*%]", ""):gsub("%.+", "/")
-  return (path:gsub("^/", ""))
-end
 
 ---@param list kustomize.Spec[]
 ---@param gvk kustomize.Gvk
@@ -43,7 +36,7 @@ local function in_templates(field, stateful_set)
     JOB,
     CRON_JOB,
   } do
-    add(list, gvk, spec_path(fields.POD_TEMPLATES[gvk.kind], "metadata", field), true)
+    add(list, gvk, fields.POD_TEMPLATES[gvk.kind] .. "metadata/" .. field, true)
   end
   add(list, CRON_JOB, "spec/jobTemplate/metadata/" .. field, true)
   return list
@@ -77,18 +70,18 @@ local function common_labels()
   } do
     for _, gvk in ipairs(gvks) do
       for _, path in ipairs(fields.SELECTORS[gvk.kind]) do
-        add(list, gvk, spec_path(path), create or nil)
+        add(list, gvk, path, create or nil)
       end
     end
   end
   for _, term in ipairs {
-    "affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
-    "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution",
-    "affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.podAffinityTerm",
-    "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+    "affinity/podAffinity/preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm",
+    "affinity/podAffinity/requiredDuringSchedulingIgnoredDuringExecution",
+    "affinity/podAntiAffinity/preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm",
+    "affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution",
     "topologySpreadConstraints",
   } do
-    local path = spec_path("spec.template.spec", term, "labelSelector.matchLabels")
+    local path = "spec/template/spec/" .. term .. "/labelSelector/matchLabels"
     add(list, { group = "apps", kind = "Deployment" }, path)
     add(list, STATEFUL_SET, path)
   end
@@ -126,7 +119,7 @@ local function var_references()
     { path = "metadata/annotations" },
   }
   for kind in ("CronJob DaemonSet Deployment Job Pod ReplicaSet StatefulSet"):gmatch "%S+" do
-    local pod = spec_path(fields.POD_TEMPLATES[kind], "spec/")
+    local pod = fields.POD_TEMPLATES[kind] .. "spec/"
     for _, path in ipairs { "args", "command", "env/value", "volumeMounts/mountPath" } do
       add(list, { kind = kind }, pod .. "containers/" .. path)
       add(list, { kind = kind }, pod .. "initContainers/" .. path)
@@ -216,6 +209,24 @@ local OWN_REFERENCES = {
   },
 }
 
+---@param specs table<string, kustomize.Spec[]> By the kind named.
+---@param kind string The kind that refers.
+local function add_references(specs, kind)
+  local usual = { group = REFERRER_GROUPS[kind], kind = kind }
+  for _, reference in ipairs(references.of_kind(kind)) do
+    local gvk = reference.path == "spec/serviceName" and STATEFUL_SET or usual
+    if reference.kustomize == true then
+      add(specs[reference.kind], gvk, reference.path)
+    elseif reference.kustomize then
+      for _, target in
+        ipairs(reference.kustomize --[[@as table]])
+      do
+        add(specs[target], gvk, reference.path)
+      end
+    end
+  end
+end
+
 ---@return kustomize.NameReference[]
 local function name_references()
   local list, specs = {}, {}
@@ -224,26 +235,22 @@ local function name_references()
     list[position] =
       { group = gvk.group, version = gvk.version, kind = gvk.kind, specs = specs[gvk.kind] }
   end
-  for _, reference in ipairs(fields.POD_REFERENCES) do
-    for _, kind in
-      ipairs(reference.kustomize or {} --[[@as table]])
-    do
-      local path =
-        spec_path(fields.POD_TEMPLATES[kind], "spec", reference.path, reference.field or "name")
-      add(specs[reference.kind], { kind = kind }, path)
+  for kind in pairs(fields.POD_TEMPLATES) do
+    add_references(specs, kind)
+  end
+  for kind in pairs(fields.REFERENCES) do
+    if not fields.POD_TEMPLATES[kind] then
+      add_references(specs, kind)
     end
   end
-  for kind, references in pairs(fields.REFERENCES) do
-    for _, reference in ipairs(references) do
-      local gvk = reference.field == "serviceName" and STATEFUL_SET
-        or { group = REFERRER_GROUPS[kind], kind = kind }
-      local targets = reference.kustomize == true and { reference.kind } or reference.kustomize
-      for _, target in
-        ipairs(targets or {} --[[@as table]])
-      do
-        add(specs[target], gvk, spec_path(reference.path, reference.field or "name"))
-      end
-    end
+  return list
+end
+
+---@return kustomize.Spec[]
+local function replicas()
+  local list = {}
+  for kind, is_known in pairs(fields.SCALED_KINDS) do
+    list[#list + 1] = is_known and { kind = kind, path = "spec/replicas", create = true } or nil
   end
   return list
 end
@@ -271,12 +278,7 @@ return {
       path = "spec/conversion/webhook/clientConfig/service/namespace",
     },
   },
-  replicas = {
-    { kind = "Deployment", path = "spec/replicas", create = true },
-    { kind = "ReplicaSet", path = "spec/replicas", create = true },
-    { kind = "ReplicationController", path = "spec/replicas", create = true },
-    { kind = "StatefulSet", path = "spec/replicas", create = true },
-  },
+  replicas = replicas(),
   templateLabels = template_labels(),
   varReference = var_references(),
 }

@@ -1,5 +1,6 @@
 -- The entries of a tree, each named by its holder and key, as the transformers need them.
 
+local edits = require "k8s.edits"
 local host = require "host.fields"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
@@ -7,10 +8,10 @@ local trees = require "host.tree"
 
 local entries = {
   copy = host.copy,
-  find = host.find,
   put = host.put,
   put_plain = host.put_plain,
   spelling = host.spelling,
+  stamp = host.stamp_map,
 }
 
 ---@param holder Tree
@@ -30,26 +31,6 @@ end
 
 local NULL_SPELLINGS = { ["~"] = true, null = true, Null = true, NULL = true }
 
-local function nothing() end
-
----Iterates over the holders and keys that the path of a field spec reaches.
----@param root Tree
----@param path string
----@param create? "holder"|"map"|false
----@param cause? Tree With `cause_key`, the entry that what is created takes its origin from.
----@param cause_key? Key
----@return fun(): Tree, string
-function entries.along(root, path, create, cause, cause_key)
-  local found, last = host.find(root, path, create or nil, cause, cause_key), 0
-  if not found then
-    return nothing
-  end
-  return function()
-    last = last + 2
-    return found[last - 1], found[last]
-  end
-end
-
 ---Makes a map under a key that is missing or null.
 ---@param holder Tree
 ---@param key string Without a slash.
@@ -57,7 +38,7 @@ end
 ---@param cause_key Key
 ---@return Tree
 function entries.ensure_map(holder, key, cause, cause_key)
-  host.find(holder, key, "map", cause, cause_key)
+  host.find(holder, edits.path(key), "map", cause, cause_key)
   return holder[key]
 end
 

@@ -6,7 +6,6 @@ local encoding = require "host.encoding"
 local entries = require "kustomize.entries"
 local ids = require "kustomize.ids"
 local loader = require "kustomize.loader"
-local metadata = require "k8s.metadata"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
@@ -134,7 +133,7 @@ function generators.generate(layer, kind, config, shared_options)
   for _, options in ipairs { shared_options or {}, config.options or {} } do
     for _, field in ipairs { "labels", "annotations" } do
       if options[field] and next(options[field]) then
-        metadata.stamp(entries.ensure_map(doc.metadata, field, options, field), options[field])
+        entries.stamp(entries.ensure_map(doc.metadata, field, options, field), options[field])
       end
     end
     if options.immutable then
@@ -154,7 +153,9 @@ end
 local function inherit(new, old, key)
   local own = entries.as_strings(new, key)
   if entries.as_strings(old, key) then
-    metadata.stamp(old[key], own or {})
+    if own then
+      entries.stamp(old[key], own)
+    end
     entries.copy(new, key, old, key)
   end
 end

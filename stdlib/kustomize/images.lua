@@ -3,114 +3,104 @@
 local entries = require "kustomize.entries"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
+local shared = require "k8s.images"
 local specs = require "kustomize.specs"
-local workloads = require "k8s.workloads"
 
 local images = {}
 
-local CONTAINER_LISTS = { "containers", "initContainers" }
+local IN_CONTAINERS = shared.search { "containers", "initContainers" }
 local VERSION = "(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$"
+local ANY_NAME = "/"
 
----The fields that hold images, by the last part of the image's name, so that a long list of
----changes does not try each against all.
----@alias images.Index table<string, images.Field[]>
+---@class images.Change
+---@field config Tree
+---@field position integer
+---@field matches fun(reference: string): boolean
 
----@class images.Field
----@field holder Tree
----@field key string
----@field reference string
----@field visits integer kustomize comes twice to a container's image that is on a spec's path.
+---The changes by the last part of the names that they can match, so that a long list of them is
+---not tried against every image. Those that are patterns are under ANY_NAME.
+---@alias images.Index table<string, images.Change[]>
 
----@param index images.Index
----@param field images.Field
-local function file(index, field)
-  local last_part = ("/" .. field.reference):match "^.*/([^:@]*)"
-  index[last_part] = index[last_part] or {}
-  table.insert(index[last_part], field)
-end
-
----Removes and returns the fields whose image a name may match.
----@param index images.Index
----@param name string
----@return images.Field[]
-local function take(index, name)
-  local last_part = selectors.is_literal((name:gsub("%.", ""))) and name:match "[^/]*$"
-  local taken = {}
-  for key, list in
-    pairs(last_part and not last_part:find "[.:@]" and { [last_part] = index[last_part] } or index)
-  do
-    table.move(list, 1, #list, #taken + 1, taken)
-    index[key] = nil
-  end
-  return taken
-end
-
----@param set kustomize.Set
----@param list kustomize.Spec[]
+---@param configs Tree[]
 ---@return images.Index
-local function index_images(set, list)
-  local index, specs_for, known = {}, specs.by_type(list), {}
-  local function visit(holder, key)
-    local field = key == "image" and known[holder] or nil
-    if not field then
-      entries.expect_scalar(holder, key, "an image")
-      field = { holder = holder, key = key, reference = entries.text(holder, key), visits = 0 }
-      known[holder] = key == "image" and field or known[holder]
-      file(index, field)
-    end
-    field.visits = field.visits + 1
-  end
-  for _, resource in ipairs(set:all()) do
-    local type = resource.id.type
-    for _, container in ipairs(workloads.containers(resource.doc, CONTAINER_LISTS)) do
-      visit(container, "image")
-    end
-    for _, spec in ipairs(type.kind ~= "CustomResourceDefinition" and specs_for(type) or {}) do
-      for holder, key in entries.along(resource.doc, spec.path) do
-        visit(holder, key)
-      end
-    end
+local function index_of(configs)
+  local index = {}
+  for position, config in ipairs(configs) do
+    local name = config.name or ""
+    local is_literal = selectors.is_literal((name:gsub("%.", "")))
+    local last_part = is_literal and ("/" .. name):match "/([^/.:@]*)$" or ANY_NAME
+    local matches = selectors.regex("^" .. name .. VERSION, config, "name")
+    index[last_part] = index[last_part] or {}
+    table.insert(index[last_part], { config = config, position = position, matches = matches })
   end
   return index
 end
 
 ---@param index images.Index
----@param change Tree
-local function apply(index, change)
-  local name = change.name or ""
-  local matches = selectors.regex("^" .. name .. VERSION, change, "name")
-  local suffix = not change.newTag and not change.digest and change.tagSuffix
-  local cause = change.newTag and "newTag"
-    or change.digest and "digest"
-    or suffix and "tagSuffix"
-    or "newName"
-  local new = { name = change.newName, tag = change.newTag, digest = change.digest }
-  for _, field in ipairs(take(index, name)) do
-    for visit = 1, field.visits do
-      if matches(field.reference) then
-        local image = workloads.parse_image(field.reference)
-        new.tag = suffix and (image.tag or "") .. suffix or new.tag
-        if suffix and visit > 1 then
-          report.warn(entries.where(change, cause), "kustomize adds a tagSuffix twice; use newTag")
-        end
-        local reference = workloads.change_image(image, new)
-        if reference ~= field.reference then
-          field.reference = reference
-          entries.put(field.holder, field.key, reference, change, cause)
-        end
+---@param reference string
+---@param after integer A position.
+---@return images.Change? change The first after that which matches.
+local function next_change(index, reference, after)
+  local first
+  for _, last_part in ipairs { ("/" .. reference):match "^.*/([^:@]*)", ANY_NAME } do
+    for _, change in ipairs(index[last_part] or {}) do
+      if first and change.position > first.position then
+        break
+      elseif change.position > after and change.matches(reference) then
+        first = change
       end
     end
-    file(index, field)
+  end
+  return first
+end
+
+---@param config Tree
+---@param reference string
+---@param is_repeat boolean kustomize comes twice to a container's image that is on a spec's path.
+---@return images.Result
+local function apply(config, reference, is_repeat)
+  local image = shared.parse(reference)
+  local new = { name = config.newName, tag = config.newTag, digest = config.digest }
+  local cause = new.tag and "newTag"
+    or new.digest and "digest"
+    or config.tagSuffix and "tagSuffix"
+    or "newName"
+  if cause == "tagSuffix" then
+    new.tag = (image.tag or "") .. config.tagSuffix
+    if is_repeat then
+      report.warn(entries.where(config, cause), "kustomize adds a tagSuffix twice; use newTag")
+    end
+  end
+  return { reference = shared.change(image, new), cause = config, cause_key = cause }
+end
+
+---@param index images.Index
+---@return images.Rule
+local function rule_of(index)
+  return function(reference, visits)
+    local result
+    local change = next_change(index, reference, 0)
+    while change do
+      for visit = 1, visits do
+        local new = change.matches(reference) and apply(change.config, reference, visit > 1)
+        if new and new.reference ~= reference then
+          result, reference = new, new.reference
+        end
+      end
+      change = next_change(index, reference, change.position)
+    end
+    return result
   end
 end
 
 ---@param set kustomize.Set
----@param changes Tree[] Each sees what those before it did.
+---@param configs Tree[] Each sees what those before it did.
 ---@param list kustomize.Spec[]
-function images.change(set, changes, list)
-  local index = changes[1] and index_images(set, list)
-  for _, change in ipairs(changes) do
-    apply(index, change)
+function images.change(set, configs, list)
+  local rewrite, plans = shared.rewriter(rule_of(index_of(configs)), true), specs.plans(list)
+  for _, resource in ipairs(set:all()) do
+    local type = resource.id.type
+    rewrite(resource.doc, type.kind, { IN_CONTAINERS, plans[type].search })
   end
 end
 

@@ -1,6 +1,7 @@
 -- The order of kustomize's output.
 
 local entries = require "kustomize.entries"
+local ranking = require "k8s.ranking"
 
 local order = {}
 
@@ -11,23 +12,8 @@ local FIRST = {
   "Secret", "Endpoints", "Service", "LimitRange", "PriorityClass", "PersistentVolume",
   "PersistentVolumeClaim", "Deployment", "StatefulSet", "CronJob", "PodDisruptionBudget",
 }
-local LAST = { "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration" }
 
----@param first string[]
----@param last string[]
----@return table<string, integer> ranks By kind; the others rank 0.
-local function ranks_of(first, last)
-  local ranks = {}
-  for position, kind in ipairs(first) do
-    ranks[kind] = position - #first - 1
-  end
-  for position, kind in ipairs(last) do
-    ranks[kind] = position
-  end
-  return ranks
-end
-
-local USUAL_RANKS = ranks_of(FIRST, LAST)
+local USUAL_RANKS = ranking.ranks(FIRST, ranking.WEBHOOKS)
 
 ---@param text string?
 ---@param stand_in string Sorts after any name.
@@ -46,23 +32,20 @@ local function sort_text(gvk)
   )
 end
 
+---@param a kustomize.Gvk
+---@param b kustomize.Gvk
+---@return boolean
+local function precedes(a, b)
+  if a.kind == "Namespace" and b.kind == "Namespace" and (a.group == "") ~= (b.group == "") then
+    return a.group == ""
+  end
+  return sort_text(a) < sort_text(b)
+end
+
 ---@param gvks kustomize.Gvk[] Sorted in place.
 ---@param ranks? table<string, integer>
 function order.sort_types(gvks, ranks)
-  ranks = ranks or USUAL_RANKS
-  table.sort(gvks, function(a, b)
-    local first, second = ranks[a.kind] or 0, ranks[b.kind] or 0
-    if first ~= second then
-      return first < second
-    elseif
-      a.kind == "Namespace"
-      and b.kind == "Namespace"
-      and (a.group == "") ~= (b.group == "")
-    then
-      return a.group == ""
-    end
-    return sort_text(a) < sort_text(b)
-  end)
+  ranking.sort(gvks, { ranks = ranks or USUAL_RANKS, precedes = precedes })
 end
 
 ---@param options Tree? A kustomization's sortOptions.
@@ -73,7 +56,7 @@ local function ranks_for(options)
   end
   local custom = options.legacySortOptions
   if options.order == "legacy" then
-    return custom and ranks_of(custom.orderFirst or {}, custom.orderLast or {}) or USUAL_RANKS
+    return custom and ranking.ranks(custom.orderFirst or {}, custom.orderLast or {}) or USUAL_RANKS
   elseif options.order ~= "fifo" then
     entries.fail(options, "order", "the order must be legacy or fifo")
   elseif custom then

@@ -1,5 +1,6 @@
 -- The built-in plugins, as `generators`, `transformers` and `validators` configure them.
 
+local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local generators = require "kustomize.generators"
 local images = require "kustomize.images"
@@ -18,7 +19,6 @@ local trees = require "host.tree"
 local plugins = {}
 
 local LENIENCY = { unknown_fields = true, unquoted_text = true }
-local SUBJECT_MODES = { defaultOnly = true, allServiceAccounts = true, none = true }
 
 ---@type table<string, fun(layer: kustomize.Layer, set: kustomize.Set, config: Tree)>
 local TRANSFORMERS = {
@@ -43,23 +43,18 @@ end
 
 function TRANSFORMERS.NamespaceTransformer(_, set, config)
   local subjects = config.setRoleBindingSubjects
-  if subjects and not SUBJECT_MODES[subjects] then
+  if subjects and not names.SUBJECT_MODES[subjects] then
     entries.fail(
       config,
       "setRoleBindingSubjects",
       "this cannot be '%s'%s",
       subjects,
-      report.choices(subjects, report.keys(SUBJECT_MODES))
+      report.choices(subjects, report.keys(names.SUBJECT_MODES))
     )
   end
   if config.metadata.namespace then
-    names.move(set, {
-      config = config.metadata,
-      field = "namespace",
-      specs = specs.read(config.fieldSpecs),
-      unset_only = config.unsetOnly,
-      subjects = subjects,
-    })
+    local move = names.new_move(config.metadata, "namespace", subjects, config.unsetOnly)
+    names.move(set, move, specs.read(config.fieldSpecs))
   end
 end
 
@@ -81,8 +76,8 @@ function TRANSFORMERS.PrefixSuffixTransformer(_, set, config)
   if not config.fieldSpecs then
     report.fail(config, "this transformer needs fieldSpecs, such as `- path: metadata/name`")
   end
-  names.affix(set, "prefixes", config, "prefix", specs.read(config.fieldSpecs))
-  names.affix(set, "suffixes", config, "suffix", specs.read(config.fieldSpecs))
+  names.affix(set, "prefix", config, "prefix", specs.read(config.fieldSpecs))
+  names.affix(set, "suffix", config, "suffix", specs.read(config.fieldSpecs))
 end
 
 TRANSFORMERS.PrefixTransformer = TRANSFORMERS.PrefixSuffixTransformer
@@ -117,9 +112,17 @@ local function add_value(set, config, target)
   end
   for _, resource in ipairs(target.selector and selectors.select(set, target.selector) or set:all()) do
     if target.fieldPath == "metadata/namespace" then
-      names.move_one({ config = config, field = "value", specs = {} }, resource, {})
+      local type = resource.id.type
+      edits.move(
+        names.new_move(config, "value"),
+        resource.doc,
+        type.kind,
+        not type.is_cluster_scoped
+      )
     else
-      for holder, key in entries.along(resource.doc, target.fieldPath, "holder", config, "value") do
+      for holder, key in
+        edits.each(resource.doc, edits.path(target.fieldPath), "holder", config, "value")
+      do
         entries.expect_scalar(holder, key, "a ValueAddTransformer")
         local value = position > 0
           and with_path_part(entries.text(holder, key), position, config.value)

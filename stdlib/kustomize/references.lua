@@ -1,13 +1,16 @@
 -- Makes the fields that name an object follow its renaming. This runs once, on the whole build.
 
 local Set = require "kustomize.set"
+local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
+local host = require "host.fields"
 local ids = require "kustomize.ids"
 local trees = require "host.tree"
 
 local references = {}
 
 local NOTHING = {}
+local SUBJECT_NAMESPACES = edits.path "subjects/namespace"
 
 ---@class references.Index
 ---@field by_name table<string, kustomize.Resource[]> By earlier name.
@@ -15,6 +18,11 @@ local NOTHING = {}
 ---@field moved table<string, table<string, true>> By original scope: the scopes its objects are in.
 
 ---@alias references.Path { path: string, target: kustomize.Gvk, is_role: boolean }
+
+---The fields in which one type can name others.
+---@class references.Plan
+---@field search FieldSearch
+---@field [integer] references.Path
 
 ---A field of one resource, and what it may name.
 ---@class references.Search
@@ -38,9 +46,9 @@ end
 local function index_of(resources, can_be_named)
   local index = { by_name = {}, by_scope = {}, moved = {} }
   for _, resource in ipairs(resources) do
-    ensure(index.moved, Set.original_id(resource).scope)[resource.id.scope] = true
-    local original = Set.original_id(resource).type
-    local is_indexed = original ~= resource.id.type or can_be_named(original)
+    local original = Set.original_id(resource)
+    ensure(index.moved, original.scope)[resource.id.scope] = true
+    local is_indexed = original.type ~= resource.id.type or can_be_named(original.type)
     for _, id in ipairs(is_indexed and resource.previous or NOTHING) do
       local named = ensure(index.by_name, id.name)
       if named[#named] ~= resource then
@@ -119,20 +127,15 @@ local function in_namespace(search, found, namespace)
   end)
 end
 
----@param a string[]?
----@param b string[]?
+---@param a kustomize.Affix?
+---@param b kustomize.Affix?
 ---@param allows_none boolean
 ---@return boolean
 local function end_alike(a, b, allows_none)
   if not a or not b then
     return allows_none or a == b
   end
-  for back = 0, math.min(#a, #b) - 1 do
-    if a[#a - back] ~= b[#b - back] then
-      return false
-    end
-  end
-  return true
+  return a.text == b.text and end_alike(a.inner, b.inner, true)
 end
 
 ---Of several, keeps those that were given the same prefixes and suffixes as the referrer.
@@ -140,11 +143,11 @@ end
 ---@param referrer kustomize.Resource
 ---@return kustomize.Resource[]
 local function narrow(found, referrer)
-  for _, allows_none in ipairs { true, false } do
+  for _, allows_none in ipairs(found[2] and { true, false } or NOTHING) do
     found = not found[2] and found
       or filter(found, function(resource)
-        return end_alike(resource.prefixes, referrer.prefixes, allows_none)
-          and end_alike(resource.suffixes, referrer.suffixes, allows_none)
+        return end_alike(resource.prefix, referrer.prefix, allows_none)
+          and end_alike(resource.suffix, referrer.suffix, allows_none)
       end)
   end
   return found
@@ -205,7 +208,7 @@ end
 local function subject_namespaces(resource)
   local namespaces = {}
   if resource.id.type.kind == "RoleBinding" then
-    for subject in entries.along(resource.doc, "subjects/namespace") do
+    for subject in edits.each(resource.doc, SUBJECT_NAMESPACES) do
       if subject.kind == "ServiceAccount" then
         if subject.namespace == null then
           entries.fail(subject, "namespace", "this namespace is blank; give one, or remove the key")
@@ -220,7 +223,7 @@ end
 
 ---@param known kustomize.NameReference[]
 ---@param type kustomize.Type
----@return references.Path[]
+---@return references.Plan
 local function links_of(known, type)
   local links = {}
   for _, target in ipairs(known) do
@@ -231,26 +234,23 @@ local function links_of(known, type)
       end
     end
   end
+  links.search = host.search(links)
   return links
 end
 
 ---@param index references.Index
 ---@param resource kustomize.Resource
----@param links references.Path[]
+---@param links references.Plan
 local function update_one(index, resource, links)
   local search = { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
-  for position = 1, #links do
+  for holder, key, position in edits.each(resource.doc, links.search) do
     local link = links[position]
-    local found = entries.find(resource.doc, link.path) or NOTHING
-    for at = 1, #found, 2 do
-      local holder = found[at]
-      local states_role = link.is_role and holder.apiGroup and holder.kind
-      search.target = link.target
-      search.role = states_role
-          and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
-        or nil
-      follow_value(search, holder, found[at + 1])
-    end
+    local states_role = link.is_role and holder.apiGroup and holder.kind
+    search.target = link.target
+    search.role = states_role
+        and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
+      or nil
+    follow_value(search, holder, key)
   end
 end
 

@@ -4,12 +4,16 @@ local ids = require "kustomize.ids"
 local report = require "runtime.report"
 local twins = require "kustomize.twins"
 
+---@class kustomize.Affix
+---@field text string
+---@field inner? kustomize.Affix The one that was added before it.
+
 ---@class kustomize.Resource
 ---@field doc Tree
 ---@field id kustomize.Id
 ---@field previous kustomize.Id[] Oldest first.
----@field prefixes? string[] Innermost first.
----@field suffixes? string[]
+---@field prefix? kustomize.Affix The outermost.
+---@field suffix? kustomize.Affix
 ---@field needs_hash? boolean
 ---@field from_helm? boolean
 ---@field twins? kustomize.Twins[]

@@ -1,6 +1,7 @@
 -- Field specs, which tell a transformer where to work, and the configurations that extend them.
 
 local defaults = require "kustomize.defaults"
+local host = require "host.fields"
 local ids = require "kustomize.ids"
 local loader = require "kustomize.loader"
 local order = require "kustomize.order"
@@ -10,9 +11,7 @@ local tree = require "tree"
 
 local specs = {}
 
----@class kustomize.Spec: kustomize.Gvk
----@field path string
----@field create? boolean
+---@class kustomize.Spec: kustomize.Gvk, FieldSpec
 ---@field where? Where
 
 ---The kind named, and the fields that name it.
@@ -41,20 +40,25 @@ function specs.read(given)
   return list
 end
 
----Returns a function that gives the specs for a type, working out each answer once.
+---The specs that apply to one type.
+---@class kustomize.Plan
+---@field search FieldSearch
+---@field [integer] kustomize.Spec
+
 ---@param list kustomize.Spec[]
----@return fun(type: kustomize.Type): kustomize.Spec[]
-function specs.by_type(list)
-  local known = {}
-  return function(type)
-    if not known[type] then
-      known[type] = {}
-      for _, spec in ipairs(list) do
-        known[type][#known[type] + 1] = ids.selects(spec, type) and spec or nil
-      end
+---@param skips? fun(spec: kustomize.Spec, type: kustomize.Type): any
+---@return table<kustomize.Type, kustomize.Plan> plans Each is made when it is first looked up.
+function specs.plans(list, skips)
+  local function add_plan(plans, type)
+    local plan = {}
+    for _, spec in ipairs(list) do
+      plan[#plan + 1] = ids.selects(spec, type) and not (skips and skips(spec, type)) and spec
+        or nil
     end
-    return known[type]
+    plans[type], plan.search = plan, host.search(plan)
+    return plan
   end
+  return setmetatable({}, { __index = add_plan })
 end
 
 ---A spec is left out if an earlier one, for a kind that it covers, has its path.

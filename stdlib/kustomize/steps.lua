@@ -71,15 +71,15 @@ end
 ---@param note steps.Note
 local function rename(spec, set, configuration, note)
   if spec.namespace then
-    names.move(set, { config = spec, field = "namespace", specs = configuration.namespace })
+    names.move(set, names.new_move(spec, "namespace"), configuration.namespace)
     note "NamespaceTransformer"
   end
   if spec.namePrefix then
-    names.affix(set, "prefixes", spec, "namePrefix", configuration.namePrefix)
+    names.affix(set, "prefix", spec, "namePrefix", configuration.namePrefix)
     note "PrefixTransformer"
   end
   if spec.nameSuffix then
-    names.affix(set, "suffixes", spec, "nameSuffix", configuration.nameSuffix)
+    names.affix(set, "suffix", spec, "nameSuffix", configuration.nameSuffix)
     note "SuffixTransformer"
   end
 end

@@ -13,26 +13,6 @@ local twins = {}
 ---@field value any
 ---@field [integer] Tree
 
----Takes note of the keys that are about to be added.
----@param resource kustomize.Resource
----@param maps Tree[]
----@param values Tree
-function twins.note(resource, maps, values)
-  if not maps[2] then
-    return
-  end
-  for key, value in next, values do
-    local group = { key = key, value = value }
-    for _, map in ipairs(maps) do
-      group[#group + 1] = map[key] == nil and map or nil
-    end
-    if group[2] then
-      resource.twins = resource.twins or {}
-      table.insert(resource.twins, group)
-    end
-  end
-end
-
 ---@param group kustomize.Twins
 ---@param changed Tree
 local function spread(group, changed)

@@ -1,6 +1,7 @@
 -- Vars: `$(NAME)` in certain fields stands for a field of some object, as it is in the end.
 
 local Set = require "kustomize.set"
+local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
 local ids = require "kustomize.ids"
@@ -134,16 +135,14 @@ end
 ---@param declared table<string, kustomize.Var>
 ---@param list kustomize.Spec[]
 function vars.resolve(set, declared, list)
-  local values, used, specs_for = values_of(declared), {}, specs.by_type(list)
+  local values, used, plans = values_of(declared), {}, specs.plans(list)
   for _, resource in ipairs(set:all()) do
-    for _, spec in ipairs(specs_for(resource.id.type)) do
-      for holder, key in entries.along(resource.doc, spec.path) do
-        local value = holder[key]
-        for inner in pairs(trees.kind(value) and value or {}) do
-          expand(value, inner, values, used)
-        end
-        expand(holder, key, values, used)
+    for holder, key in edits.each(resource.doc, plans[resource.id.type].search) do
+      local value = holder[key]
+      for inner in pairs(trees.kind(value) and value or {}) do
+        expand(value, inner, values, used)
       end
+      expand(holder, key, values, used)
     end
     set:refresh(resource)
   end

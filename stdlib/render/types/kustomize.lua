@@ -4,11 +4,11 @@
 local build = require "kustomize.build"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
+local parse_image = require("k8s.images").parse
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
 local tree = require "tree"
-local workloads = require "k8s.workloads"
 
 ---@class render.KustomizeType: render.Type
 local kustomize = {}
@@ -61,7 +61,7 @@ local function set_images(spec, images, source)
   for position, written in ipairs(images) do
     local text = source:expand(written, entries.where(images, position))
     local name, reference = text:match "^([^=]+)=([^=]*)$"
-    local image = workloads.parse_image(reference or text)
+    local image = parse_image(reference or text)
     if image.name == text then
       entries.fail(images, position, "write this as NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG")
     end
