@@ -1,5 +1,5 @@
 -- The variables that the manual's examples take for granted.
--- luacheck: no unused
+-- luacheck: no unused, globals params
 
 local docs = k8s.add(yaml.load_all "web.yaml", yaml.load_all "install.yaml")
 local deployment = docs[1]
