@@ -96,7 +96,9 @@ local function evaluate(flags, globals)
   local value = compile_chunk(flags.evaluate, globals)()
   if flags.write then
     return
-  elseif value == docs then
+  end
+  output.stop_copying()
+  if value == docs then
     for _, doc in ipairs(docs) do
       output.add(doc)
     end

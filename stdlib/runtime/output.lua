@@ -18,7 +18,7 @@ local output = {
 }
 
 ---Text, and runs of documents. A run may be `formatted` already, and then holds no trees.
----@type (string|{ formatted: string?, [integer]: Tree })[]
+---@type (string|{ formatted: string?, settled: integer?, [integer]: Tree })[]
 local pieces = {}
 
 ---Decides which of a resource's empty tables are lists.
@@ -50,6 +50,25 @@ function output.settled(value)
   return value
 end
 
+---Once no user's code can edit a tree any more: those that were added without a copy.
+---@type table<Tree, true>?
+local adopted
+
+---Says that the user's code has ended, so that what is added from now on needs no snapshot.
+function output.stop_copying()
+  adopted = {}
+end
+
+---@param value Value
+---@return any
+local function snapshot(value)
+  if not adopted or adopted[value] or not host.kind(value) then
+    return host.copy(value)
+  end
+  adopted[value] = true
+  return value
+end
+
 ---Adds one value of any type as a document.
 ---@param value Value
 ---@param place? string
@@ -57,7 +76,7 @@ function output.add(value, place)
   if type(pieces[#pieces]) ~= "table" or pieces[#pieces].formatted then
     pieces[#pieces + 1] = {}
   end
-  local doc = host.copy(value)
+  local doc = snapshot(value)
   if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
     require("k8s.kinds").learn(doc)
   end
@@ -146,14 +165,17 @@ function output.is_empty()
   return #pieces == 0
 end
 
----Every document emitted so far.
+---Every document emitted so far. A CRD may follow its resources, so they are settled only now.
 ---@return Tree[]
 function output.documents()
   local docs = {}
   for _, piece in ipairs(pieces) do
-    for _, doc in ipairs(type(piece) == "table" and piece or {}) do
-      settle(doc)
-      docs[#docs + 1] = doc
+    if type(piece) == "table" then
+      for position = (piece.settled or 0) + 1, #piece do
+        settle(piece[position])
+      end
+      piece.settled = #piece
+      table.move(piece, 1, #piece, #docs + 1, docs)
     end
   end
   return docs
