@@ -38,6 +38,8 @@ C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
 FUZZ_HELPERS := $(call objects,$(filter-out %_fuzz.c,$(call files,t/fuzz,*.c))) \
   $(filter-out %/tap.o,$(TEST_HELPERS))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call files,t/fuzz,*_fuzz.c))
+FAULT_OBJECTS := $(call objects,$(call files,t/faults,*.c))
+FAULTY_CALLS := allocate_for_lua heap_new heap_bytes heap_array open write mkdir rename remove
 
 TIDY_FILES ?= $(call files,core lua t,*.c)
 
@@ -47,7 +49,7 @@ TIDY_FILES ?= $(call files,core lua t,*.c)
 
 all: $(BUILD)/gitops-lua
 
-c-tests: $(C_TESTS)
+c-tests: $(C_TESTS) $(BUILD)/t/faults/gitops-lua
 
 fuzzers: $(FUZZERS)
 
@@ -63,6 +65,10 @@ $(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 
 $(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(TEST_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
+
+# The same objects as the product's, so that it needs no hooks.
+$(BUILD)/t/faults/gitops-lua: $(FAULT_OBJECTS) $(LUA_OBJECTS) $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(FAULTY_CALLS:%=-Wl,--wrap=%) -o $@ $^ $(LUA_LIBRARIES)
 
 $(BUILD)/t/fuzz/%_fuzz: $(BUILD)/t/fuzz/%_fuzz.o $(FUZZ_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
@@ -88,4 +94,4 @@ $(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
 	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<
 
 -include $(CORE_OBJECTS:.o=.d) $(LUA_OBJECTS:.o=.d) $(C_TESTS:=.d) $(TEST_HELPERS:.o=.d)
--include $(FUZZERS:=.d) $(FUZZ_HELPERS:.o=.d)
+-include $(FUZZERS:=.d) $(FUZZ_HELPERS:.o=.d) $(FAULT_OBJECTS:.o=.d)

@@ -132,7 +132,6 @@ static void check_warning(Heap *heap, Origin origin, const char *message) {
   expect(*message != '\0', "a warning has a message");
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -143,4 +142,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   heap_close(&heap);
   return 0;
 }
-// NOLINTEND(readability-identifier-naming)
