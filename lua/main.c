@@ -1,6 +1,8 @@
 /* Starts Lua and hands the command line to stdlib/cli. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "lua/huge_pages.h"
 #include "lua/modules.h"
@@ -36,7 +38,15 @@ static int run(lua_State *L, char **arguments) {
   return STATUS_FAILURE;
 }
 
+/* A file that took the number of a closed stream would get its text. Writes to these still fail. */
+static void occupy_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 int main(int count, char **arguments) {
+  occupy_closed_streams();
   prefer_huge_pages();
   static Runtime runtime;
   lua_State *L = runtime_open(&runtime);

@@ -73,7 +73,7 @@ end
 ---@return any
 local function from_text(value, wanted, default)
   if type(value) == "string" and wanted ~= "string" then
-    local is_json, stream = pcall(require("host.syntax").read_json, value, "(a parameter)")
+    local is_json, stream = report.try(require("host.syntax").read_json, value, "(a parameter)")
     if is_json and #stream == 1 and check.is(stream[1], wanted) then
       return stream[1]
     end

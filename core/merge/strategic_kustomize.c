@@ -184,7 +184,8 @@ static const Item *survivor(const ListMerge *list, const Item *item) {
   const Kin *kin = &list->kin[item->identity];
   if (item < list->items + list->patch_count) {
     if (item->entry.value) return item;
-    return kin->in_patch == item && !list->is_paired ? kin->last_in_base : NULL;
+    bool leads_match = kin->in_patch == item && !item->lacks_key && !list->is_paired;
+    return leads_match ? kin->last_in_base : NULL;
   }
   if (item->lacks_key) return item;
   if (!list->is_paired) return kin->in_base == item && !kin->in_patch ? kin->last_in_base : NULL;

@@ -13,7 +13,7 @@ local repository = {}
 ---@return boolean
 local function is_folder(path)
   local parent, name = paths.split(path)
-  local is_reachable, kind = pcall(files.kind, path)
+  local is_reachable, kind = report.try(files.kind, path)
   return is_reachable
     and kind == "folder"
     and host.resolve(path) == paths.join(host.resolve(parent), name)

@@ -32,7 +32,7 @@ end
 ---@param argument string Any text, which may be no valid path at all.
 ---@return boolean
 local function names_something(argument)
-  local is_path, kind = pcall(host.kind, argument)
+  local is_path, kind = report.try(host.kind, argument)
   return is_path and kind ~= nil
 end
 

@@ -186,7 +186,7 @@ local function validate(result, map)
   local name, version = result.Name, result.Version
   if name == "" or name == "." or name == ".." or name:find "/" then
     report.fail({ map, "name" }, "a chart needs a name that could be a folder's")
-  elseif not pcall(templates.call, "semver", version) then
+  elseif not report.try(templates.call, "semver", version) then
     report.fail({ map, "version" }, "a chart needs a version such as 1.2.3, not '%s'", version)
   elseif result.Type ~= "" and result.Type ~= "application" and result.Type ~= "library" then
     report.fail({ map, "type" }, "a chart's type is application or library, not '%s'", result.Type)
@@ -232,7 +232,7 @@ end
 ---@param constraint string
 ---@return boolean
 function metadata.meets(version, constraint)
-  local is_valid, is_met = pcall(templates.call, "semverCompare", constraint, version)
+  local is_valid, is_met = report.try(templates.call, "semverCompare", constraint, version)
   return is_valid and is_met
 end
 

@@ -14,7 +14,7 @@ local MOST_SHOWN = 5
 ---@param text string
 ---@return Tree? collection Nil unless the text is one YAML map or list.
 local function parse(text)
-  local is_yaml, stream = pcall(syntax.read_yaml, text, "", nil, true)
+  local is_yaml, stream = report.try(syntax.read_yaml, text, "", nil, true)
   return is_yaml and #stream == 1 and type(stream[1]) == "table" and stream[1] or nil
 end
 

@@ -192,7 +192,7 @@ function layers.enter(parent, list, position, found, work)
   layer.build, layer.parent = parent.build, parent
   check_reach(layer, where)
   find_file(layer.folder, where)
-  local is_done, result = pcall(function()
+  local is_done, result = report.try(function()
     return work(load(layer, where))
   end)
   if is_done then

@@ -40,7 +40,7 @@ end
 ---@param path string
 ---@return T
 local function blaming(holder, key, action, path)
-  local is_done, result = pcall(action, path)
+  local is_done, result = report.try(action, path)
   if not is_done then
     local message = result:gsub("^[^\n]-:%d+: ", "", 1):gsub("^gitops%-lua: ", "")
     entries.fail(holder, key, "%s", message)
@@ -74,7 +74,7 @@ function loader.find(layer, holder, key, name)
   end
   local real = blaming(holder, key, host.resolve, direct)
   -- After a link, `..` leads elsewhere than the text suggests.
-  if name:find("..", 1, true) and select(2, pcall(host.resolve, path)) ~= real then
+  if name:find("..", 1, true) and select(2, report.try(host.resolve, path)) ~= real then
     path = direct
   end
   local kind = blaming(holder, key, files.kind, real)

@@ -2,6 +2,7 @@
 
 local Set = require "kustomize.set"
 local entries = require "kustomize.entries"
+local report = require "runtime.report"
 local text = require "text"
 
 local selectors = {}
@@ -17,7 +18,7 @@ end
 ---@param key Key
 ---@return fun(subject: string): boolean
 function selectors.regex(pattern, holder, key)
-  local is_valid, problem = pcall(text.mustRegexMatch, pattern, "")
+  local is_valid, problem = report.try(text.mustRegexMatch, pattern, "")
   if not is_valid then
     entries.fail(
       holder,

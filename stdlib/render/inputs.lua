@@ -6,6 +6,7 @@ local files = require "runtime.files"
 local glob = require "runtime.glob"
 local host = require "host.files"
 local paths = require "runtime.paths"
+local report = require "runtime.report"
 local resources = require "render.resources"
 local sandbox = require "runtime.sandbox"
 local tree = require "tree"
@@ -64,7 +65,7 @@ end
 local function list_folder(root, written)
   local listing = { docs = {}, packages = {}, homes = {} }
   glob.walk(root, function(path, kind)
-    if written and select(2, pcall(host.resolve, path)) == written then
+    if written and select(2, report.try(host.resolve, path)) == written then
       return false
     elseif kind == "folder" and type_of(path) ~= "directory" then
       table.insert(listing.packages, path)

@@ -50,7 +50,7 @@ end
 ---@return string path From the working folder.
 function Repository:path_of(name, where)
   local path = paths.join(self.root, name)
-  local is_reachable, real = pcall(host.resolve, path)
+  local is_reachable, real = report.try(host.resolve, path)
   if not is_reachable or not paths.is_within(real, self.real) then
     report.fail(where, "%s is a link that leads out of the repository, which Argo CD refuses", path)
   end

@@ -30,7 +30,7 @@ end
 ---@return Tree stream
 function documents.read_either(text, name, where, as_kustomize)
   if could_be_json(text) then
-    local is_json, stream = pcall(syntax.read_json, text, name, where)
+    local is_json, stream = report.try(syntax.read_json, text, name, where)
     if is_json then
       return stream
     end
@@ -46,7 +46,7 @@ function documents.read_yaml(text, name)
   if not could_be_json(text) then
     return syntax.read_yaml(text, name)
   end
-  local is_yaml, stream = pcall(syntax.read_yaml, text, name)
+  local is_yaml, stream = report.try(syntax.read_yaml, text, name)
   return is_yaml and stream or documents.read_either(text, name)
 end
 
@@ -92,7 +92,7 @@ local function is_chart_templates(path)
   if name ~= "templates" then
     return false
   end
-  local is_reachable, kind = pcall(files.kind, paths.join(chart, "Chart.yaml"))
+  local is_reachable, kind = report.try(files.kind, paths.join(chart, "Chart.yaml"))
   return is_reachable and kind == "file"
 end
 

@@ -47,7 +47,7 @@ function files.locate(path)
   if beside_recipe == path or not is_in_argument(path) then
     return beside_recipe
   end
-  local is_reachable, kind = pcall(host.kind, beside_recipe)
+  local is_reachable, kind = report.try(host.kind, beside_recipe)
   if not is_reachable or not kind then
     return path
   end
@@ -94,7 +94,7 @@ end
 ---@param cause string?
 function files.fail_to_read(path, cause)
   local folder, name = paths.split(path)
-  local is_listed, names = pcall(files.list, folder)
+  local is_listed, names = report.try(files.list, folder)
   local hint = is_listed and not files.kind(path) and report.hint(name, names) or ""
   report.fail(nil, "cannot read %s: %s%s", path, cause or "No such file or directory", hint)
 end

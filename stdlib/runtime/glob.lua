@@ -18,7 +18,7 @@ end
 ---@param path string
 ---@return "file"|"folder"|nil
 local function kind_of(path)
-  local is_reachable, kind = pcall(files.kind, path)
+  local is_reachable, kind = report.try(files.kind, path)
   if is_reachable then
     return kind
   end

@@ -62,6 +62,27 @@ function report.handler(problem)
   return problem
 end
 
+---@param succeeded boolean
+---@param ... any
+---@return boolean succeeded
+---@return any ...
+local function unless_out_of_memory(succeeded, ...)
+  if not succeeded and ... == "not enough memory" then
+    error(..., 0)
+  end
+  return succeeded, ...
+end
+
+---pcall, for a caller that takes a failure as an answer about the input. Running out of memory is
+---none, and is passed on.
+---@param body function
+---@param ... any Its arguments.
+---@return boolean succeeded
+---@return any ...
+function report.try(body, ...)
+  return unless_out_of_memory(pcall(body, ...))
+end
+
 ---Calls `body`. If it fails, adds a line to the message, before the recipe's.
 ---@param note string|fun(): string
 ---@param body function

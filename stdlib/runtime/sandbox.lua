@@ -159,7 +159,7 @@ end
 ---@return string
 local function printed(value)
   if type(value) == "table" and not (getmetatable(value) or {}).__tostring then
-    local is_data, text = pcall(function()
+    local is_data, text = report.try(function()
       return require("yaml").dump(require("runtime.secrets").hidden(value))
     end)
     if is_data then

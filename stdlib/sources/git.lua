@@ -4,6 +4,7 @@ local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host_files = require "host.files"
 local programs = require "sources.programs"
+local report = require "runtime.report"
 local url = require "sources.url"
 local versions = require "sources.versions"
 
@@ -87,7 +88,7 @@ local function check_out(purpose, address, commit, folder)
   run(purpose, "init", "--quiet", "--separate-git-dir", folder .. "/git", folder .. "/files")
   run_there("config", "--", "remote.origin.url", address)
   -- A shortened commit cannot be asked for, and some servers give out only what a branch names.
-  if not pcall(run_there, "fetch", "--quiet", "--depth=1", "--", "origin", commit) then
+  if not report.try(run_there, "fetch", "--quiet", "--depth=1", "--", "origin", commit) then
     run_there("fetch", "--quiet", "--tags", "origin", "+refs/heads/*:refs/remotes/origin/*")
   end
   run_there("checkout", "--quiet", "--detach", commit, "--")

@@ -1,5 +1,7 @@
 -- Chooses among the versions of a chart, or the tags of a repository.
 
+local report = require "runtime.report"
+
 local versions = {}
 
 ---Whether the text stands for any of several versions, such as 1.2.* or ^1.2.
@@ -16,7 +18,7 @@ function versions.satisfies(version, wanted)
   if version == wanted then
     return true
   end
-  local is_valid, is_met = pcall(function()
+  local is_valid, is_met = report.try(function()
     return require("text").semverCompare(wanted, version)
   end)
   return is_valid and is_met

@@ -86,4 +86,10 @@ fails "a label that the file has" "app.yaml:8:" prod/kustomization.yaml:3 forceC
 render_source prod "commonLabels: { env: dev }, forceCommonLabels: true"
 gives "unless it is forced" spec.selector.matchLabels.env dev
 
+put keyless/pod.yaml <<<'{ apiVersion: v1, kind: Pod, metadata: { name: p }, spec: { containers: [{ image: a }] } }'
+sed 's/image: a/image: b/' keyless/pod.yaml >keyless/patch.yaml
+put keyless/kustomization.yaml <<<'{ resources: [pod.yaml], patches: [{ path: patch.yaml }] }'
+run -e '#kustomize.build("keyless")[1].spec.containers'
+is "an item without its merge key is not doubled by a patch item without one" "$out" 1
+
 done_testing

@@ -37,7 +37,7 @@ local function dropped_items(overlap)
     restated[syntax.write_json(item, nil, true)] = true
   end
   for _, item in ipairs(overlap.base) do
-    local merges, merged = pcall(merge.deep, tree.list(item), overlap.patch, true, nil, keys)
+    local merges, merged = report.try(merge.deep, tree.list(item), overlap.patch, true, nil, keys)
     if merges and not restated[syntax.write_json(merged[1], nil, true)] then
       places[#places + 1] = report.place(item)
     end

@@ -81,7 +81,7 @@ end
 ---@param path string
 ---@return Tree? stream
 local function read_yaml(text, path)
-  local is_yaml, stream = pcall(documents.read_yaml, text, path)
+  local is_yaml, stream = report.try(documents.read_yaml, text, path)
   if not is_yaml and (looks_like_manifest(text) or stream == "not enough memory") then
     error(stream, 0)
   elseif not is_yaml then

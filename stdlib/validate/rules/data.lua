@@ -1,6 +1,7 @@
 -- ConfigMaps and Secrets. No message here may quote a value.
 
 local rules = require("validate.rule_set").new()
+local report = require "runtime.report"
 local terms = require "validate.terms"
 local tree = require "host.tree"
 
@@ -63,7 +64,7 @@ local function check_registry_login(secret, fault, key)
     return
   end
   text = field == "data" and require("text").base64_decode(text) or text
-  local is_json, values = pcall(require("host.syntax").read_json, text, key)
+  local is_json, values = report.try(require("host.syntax").read_json, text, key)
   if not is_json or #values ~= 1 or tree.kind(values[1]) ~= "map" and values[1] ~= null then
     fault(secret[field], key, "must hold a JSON object")
   end
