@@ -4,6 +4,7 @@
 BUILD := build
 CFLAGS ?= -O2 -g
 LUA ?= lua5.4
+PREFIX ?= /usr/local
 
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
@@ -43,7 +44,7 @@ FAULTY_CALLS := allocate_for_lua heap_new heap_bytes heap_array open write mkdir
 
 TIDY_FILES ?= $(call files,core lua t,*.c)
 
-.PHONY: all c-tests fuzzers tidy
+.PHONY: install all c-tests fuzzers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -62,6 +63,31 @@ $(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
 
 $(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBRARIES)
+
+# The log names each archive, for the packages' notices. It also takes the linker's warnings of
+# name lookups and dlopen, which the libraries hold and the program does not reach.
+DYNAMIC := -Wl,-Bdynamic
+$(BUILD)/static/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -static-pie -s -Wl,--trace -o $@ $^ $(filter-out $(DYNAMIC),$(LUA_LIBRARIES)) \
+	  >$(@D)/link.log 2>&1 || { cat $(@D)/link.log; false; }
+
+# The shell reads these two from the environment, so that a path may hold any character.
+export DESTDIR PREFIX
+PROGRAM ?= $(BUILD)/gitops-lua
+SHARE := "$$DESTDIR$$PREFIX"/share
+print_to = $(PROGRAM) $(1) >$(BUILD)/printed && install -D -m 644 $(BUILD)/printed $(SHARE)/$(2)
+
+install: $(PROGRAM)
+	install -D -m 755 $(PROGRAM) "$$DESTDIR$$PREFIX"/bin/gitops-lua
+	$(call print_to,man,man/man1/gitops-lua.1)
+	$(call print_to,completion bash,bash-completion/completions/gitops-lua)
+	$(call print_to,completion zsh,zsh/site-functions/_gitops-lua)
+	$(call print_to,completion fish,fish/vendor_completions.d/gitops-lua.fish)
+	rm -rf $(SHARE)/gitops-lua/definitions
+	install -d $(SHARE)/gitops-lua
+	cp -R $(BUILD)/definitions docs recipes README.md $(SHARE)/gitops-lua
+	cd $(SHARE)/gitops-lua && chmod -R go=rX definitions docs recipes README.md
 
 $(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(TEST_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)

@@ -8,6 +8,9 @@ usage() {
 Usage: ./build.sh [COMMAND]
   (none)              build build/gitops-lua
   run ARG...          build it, and run it with these arguments
+  install [--prefix DIR]
+                      build it, and install it below DIR (/usr/local by default)
+  package             make a .deb and a tarball, both statically linked, in build/packages
   test [FILE...]      run the tests, or only those named
   sanitize [FILE...]  the same, under ASan and UBSan
   fuzz [NAME] [SECONDS]
@@ -33,7 +36,7 @@ BUILD_NEEDS=(
   libyaml-dev:yaml.h libfyaml-dev:libfyaml.h libssl-dev:openssl/sha.h
   libcrypt-dev:crypt.h libpcre2-dev:libpcre2-8.pc libutf8proc-dev:utf8proc.h zlib1g-dev:zlib.h
 )
-TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git)
+TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
 FUZZ_NEEDS=(clang:clang libclang-rt-dev:libclang_rt.fuzzer python3:python3)
 BENCH_NEEDS=(python3:python3 time:/usr/bin/time)
@@ -89,6 +92,29 @@ need_tools() {
 build() {
   need "${BUILD_NEEDS[@]}"
   make -s -j"$(nproc)" "$@" >&2
+}
+
+install_below() {
+  local prefix
+  case $#:${1-} in
+    0:) prefix=/usr/local ;;
+    1:--prefix=?*) prefix=${1#*=} ;;
+    2:--prefix) prefix=$2 ;;
+  esac
+  [[ ${prefix-} ]] || die "install takes --prefix DIR, and nothing else"
+  # The shell expands no ~ after an equals sign.
+  [[ $prefix != \~/* ]] || prefix=$HOME/${prefix#*/}
+  [[ $prefix == /* ]] || prefix=$caller_folder/$prefix
+  build
+  PREFIX=$prefix make -s install ||
+    die "cannot install below $prefix; run this as root, or give --prefix ~/.local"
+  echo "build.sh: installed ${DESTDIR-}$prefix/bin/gitops-lua" >&2
+}
+
+package() {
+  has dpkg-deb || die "packages are made on Debian or Ubuntu, whose licence notices they copy"
+  build all build/static/gitops-lua
+  .ci/package
 }
 
 sources() {
@@ -169,6 +195,8 @@ shift || true
 case $command in
   build) build ;;
   run) build; cd "$caller_folder"; exec "$root/build/gitops-lua" "$@" ;;
+  install) install_below "$@" ;;
+  package) package ;;
   test) build all c-tests; run_tests build "$@" ;;
   sanitize) build SANITIZE=1 all c-tests; run_tests build/sanitize "$@" ;;
   fuzz) fuzz "$@" ;;

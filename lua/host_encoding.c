@@ -1,26 +1,62 @@
 /* The work on bytes that the stdlib needs. */
-#include <iconv.h>
-
 #include "core/base64.h"
 #include "core/sha256.h"
+#include "core/utf8.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
-static int host_convert(lua_State *L) {
-  Heap *heap = enter(L);
-  Text input = check_text(L, 1);
-  // Between UTF-8 and UTF-16, no character more than doubles.
-  size_t room = 2 * input.length;
-  char *start = heap_bytes(heap, room + 1);
-  iconv_t converter = iconv_open(luaL_checkstring(L, 3), luaL_checkstring(L, 2));
-  if ((intptr_t)converter == -1) return 0;
+/* iconv would load UTF-16 from the system's modules, which a static binary cannot count on. */
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, PAST_SURROGATES = 0xE000, PLANE = 0x10000 };
 
-  char *in = (char *)input.bytes;
-  char *out = start;
-  size_t outcome = iconv(converter, &in, &input.length, &out, &room);
-  iconv_close(converter);
-  if (outcome == SIZE_MAX) return 0;
-  push_text(L, (Text){start, (size_t)(out - start)});
+static uint32_t read_unit(Text text, size_t at, bool is_big_endian) {
+  const unsigned char *bytes = (const unsigned char *)text.bytes + at;
+  return (uint32_t)bytes[!is_big_endian] << 8 | bytes[is_big_endian];
+}
+
+static void write_unit(Buffer *out, uint32_t unit, bool is_big_endian) {
+  char bytes[2];
+  bytes[!is_big_endian] = (char)(unit >> 8);
+  bytes[is_big_endian] = (char)unit;
+  buffer_add(out, (Text){bytes, sizeof bytes});
+}
+
+static bool from_utf16(Buffer *out, Text text, bool is_big_endian) {
+  if (text.length % 2 != 0) return false;
+  for (size_t at = 0; at < text.length; at += 2) {
+    uint32_t character = read_unit(text, at, is_big_endian);
+    if (character >= HIGH_SURROGATE && character < PAST_SURROGATES) {
+      at += 2;
+      uint32_t low = at < text.length ? read_unit(text, at, is_big_endian) : 0;
+      if (character >= LOW_SURROGATE || low < LOW_SURROGATE || low >= PAST_SURROGATES) return false;
+      character = PLANE + ((character - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
+    }
+    buffer_add_character(out, character);
+  }
+  return true;
+}
+
+static bool to_utf16(Buffer *out, Text text, bool is_big_endian) {
+  if (utf8_valid_length(text) != text.length) return false;
+  for (size_t at = 0; at < text.length;) {
+    uint32_t character = utf8_next(text, &at);
+    if (character >= PLANE) {
+      write_unit(out, HIGH_SURROGATE + ((character - PLANE) >> 10), is_big_endian);
+      character = LOW_SURROGATE + (character & 0x3FF);
+    }
+    write_unit(out, character, is_big_endian);
+  }
+  return true;
+}
+
+static int host_convert(lua_State *L) {
+  Buffer out = buffer_new(enter(L));
+  Text input = check_text(L, 1);
+  Text from = check_text(L, 2);
+  Text to = check_text(L, 3);
+  bool is_valid = text_is(to, "UTF-8") ? from_utf16(&out, input, text_is(from, "UTF-16BE"))
+                                       : to_utf16(&out, input, text_is(to, "UTF-16BE"));
+  if (!is_valid) return 0;
+  push_text(L, buffer_text(&out));
   return 1;
 }
 

@@ -67,6 +67,15 @@ commands.ALL = {
     forms = { { "[RECIPE.lua]", "run as a post-renderer, for Helm" } },
     flags = { "no-validate", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
   },
+
+  {
+    name = "completion",
+    forms = { { "SHELL", "print the completions for bash, zsh or fish" } },
+    words = { "bash", "zsh", "fish" },
+    flags = {},
+  },
+
+  { name = "man", forms = { { "", "print the man page" } }, flags = {} },
 }
 
 ---@param name string?

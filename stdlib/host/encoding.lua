@@ -1,7 +1,7 @@
 ---@meta host.encoding
 local encoding = {}
 
----Nil if the bytes are not valid in `from`.
+---Converts UTF-8 to UTF-16LE or UTF-16BE, or back. Nil if the bytes are not valid in `from`.
 ---@param bytes string
 ---@param from string
 ---@param to string

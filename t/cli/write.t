@@ -47,6 +47,16 @@ ok "a link is followed" test -L link.yaml -a "$(tail -n 1 edit/a.yaml)" = "k: 2"
 printf 'a: é\r\n' | iconv -t UTF-16 >wide.yaml
 run -w -e 'docs[1].b = 1' wide.yaml
 is "UTF-16 stays UTF-16" "$(iconv -f UTF-16 wide.yaml)" $'a: é\r\nb: 1\r'
+for order in BE LE; do
+  printf '\xef\xbb\xbfa: é😀\n' | iconv -f UTF-8 -t UTF-16$order >wide.yaml
+  run -w -e 'docs[1].b = utf8.codepoint(docs[1].a, 3)' wide.yaml
+  is "and UTF-16$order its surrogate pairs" "$(iconv -f UTF-16 -t UTF-8 wide.yaml)" $'a: é😀\nb: 128512'
+done
+for units in '\x3d\xd8' '\x3d\xd8a\0' '\0\xde\0\xde' 'a'; do
+  printf '\xff\xfe%b' "$units" >wide.yaml
+  run -e docs wide.yaml
+  fails "$units is no UTF-16" "wide.yaml:1: this file is not valid UTF-16LE"
+done
 
 put big/1.yaml <<<'k: 1'
 put big/2.yaml <<<'k: 2'
