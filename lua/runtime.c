@@ -7,7 +7,7 @@
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)4 << 30)
 
-enum { USUAL_GARBAGE_ALLOWANCE = 24 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
+enum { USUAL_GARBAGE_ALLOWANCE = 48 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
 
 lua_State *runtime_open(Runtime *runtime) {
   *runtime = (Runtime){.garbage_allowance = USUAL_GARBAGE_ALLOWANCE};

@@ -169,6 +169,8 @@ typedef struct Request {
 
 static Node *run_request(Run *run, void *context) {
   const Request *request = context;
+  // A large template is mostly text, so its output then seldom moves.
+  buffer_grow(&run->out, request->definition->source->text.length);
   Mark mark = run_mark(run);
   execute_definition(run, request->definition, request->data);
   return run_drop_no_value(run, run_take_string(run, mark, NO_ORIGIN));

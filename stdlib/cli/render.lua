@@ -17,8 +17,8 @@ local validate = require "validate"
 
 local MOST_NAMES_LISTED = 20
 
----Little outlives one Application, so frequent collections are cheap, and keep memory level.
-local GARBAGE_ALLOWANCE = 4 * 1024 * 1024
+---Little outlives one Application, so this keeps memory level. With less, collections take over.
+local GARBAGE_ALLOWANCE = 16 * 1024 * 1024
 
 ---What a worker makes of the resources of one Application.
 ---@class cli.Product

@@ -12,29 +12,28 @@ local owners = {}
 ---@field cluster string
 ---@field folder string CLUSTER/APP, which no other owner has.
 
----@type render.Owner[]
-local by_number = {}
+---Three names and the folder, packed: there is one for each Application that the run has met.
+local RECORD = "s4s4s4s4"
 
----@type table<string, render.Owner>
-local by_identity = {}
+---@type string[] By number.
+local records = {}
 
----@type table<string, true> In lower case, as names that differ in case alone are one on macOS.
-local taken_folders = {}
+---@type table<string, integer> By folder, in lower case: macOS does not tell cases apart.
+local numbers = {}
 
----@param cluster string
----@param namespace string
----@param name string
----@return string
-local function claim_folder(cluster, namespace, name)
-  local prefix = paths.escape(cluster) .. "/"
-  local folder, attempt = prefix .. paths.escape(name), 0
-  while taken_folders[folder:lower()] do
-    attempt = attempt + 1
-    local qualified = ("%s%s_%s"):format(prefix, paths.escape(namespace), paths.escape(name))
-    folder = attempt == 1 and qualified or qualified .. "+" .. attempt
+---@type table<integer, render.Owner> Those that are in use.
+local in_use = setmetatable({}, { __mode = "v" })
+
+---@param number integer
+---@return render.Owner
+local function numbered(number)
+  local owner = in_use[number]
+  if not owner then
+    local cluster, _, name, folder = RECORD:unpack(records[number])
+    owner = { number = number, name = name, cluster = cluster, folder = folder }
+    in_use[number] = owner
   end
-  taken_folders[folder:lower()] = true
-  return folder
+  return owner
 end
 
 ---The same three names always give the same owner.
@@ -43,14 +42,21 @@ end
 ---@param name string
 ---@return render.Owner
 function owners.named(cluster, namespace, name)
-  local identity = table.concat({ cluster, namespace, name }, "\0")
-  if not by_identity[identity] then
-    local folder = claim_folder(cluster, namespace, name)
-    by_identity[identity] =
-      { number = #by_number + 1, name = name, cluster = cluster, folder = folder }
-    table.insert(by_number, by_identity[identity])
+  local prefix = paths.escape(cluster) .. "/"
+  local folder, attempt = prefix .. paths.escape(name), 0
+  while true do
+    local record, key = RECORD:pack(cluster, namespace, name, folder), folder:lower()
+    if not numbers[key] then
+      table.insert(records, record)
+      numbers[key] = #records
+    end
+    if records[numbers[key]] == record then
+      return numbered(numbers[key])
+    end
+    attempt = attempt + 1
+    local qualified = ("%s%s_%s"):format(prefix, paths.escape(namespace), paths.escape(name))
+    folder = attempt == 1 and qualified or qualified .. "+" .. attempt
   end
-  return by_identity[identity]
 end
 
 ---@param doc Tree
@@ -62,7 +68,8 @@ end
 ---@param doc any
 ---@return render.Owner?
 function owners.of(doc)
-  return by_number[host.owner(doc)]
+  local number = host.owner(doc)
+  return records[number] and numbered(number)
 end
 
 ---@param docs Tree[]

@@ -1,5 +1,8 @@
 -- Spreads tasks over forked copies of this process. Results and messages are taken in the order of
 -- the tasks, so the number of workers never shows.
+--
+-- Tasks go out in runs, and their replies come back together: a switch between processes empties
+-- the processor's caches, which costs about as much as a small task does.
 
 local host = require "host.workers"
 local host_report = require "host.report"
@@ -7,8 +10,11 @@ local report = require "runtime.report"
 
 local workers = {}
 
-local TASKS_IN_HAND = 2 -- A worker starts its next task while the parent is busy.
-local LEAD_PER_WORKER = 4 -- Bounds the results that wait for a slow task before them.
+local RUNS_IN_HAND = 2 -- A worker starts its next run while the parent is busy.
+local RUNS_AHEAD = 4 -- For each worker. Bounds the results that wait for a slow task before them.
+local LONGEST_RUN = 32
+local RUN_BYTES = 128 * 1024 -- The replies to a run should fit a channel's buffer.
+local MANY_TASKS = 8 -- With this many each, workers lose little by waiting for one.
 
 local is_worker, is_handed_back = false, false
 
@@ -18,10 +24,14 @@ local is_worker, is_handed_back = false, false
 ---@field take fun(position: integer, result: any) Runs in the parent.
 ---@field describe fun(position: integer): string
 
+---@class workers.Run
+---@field first integer
+---@field last integer
+
 ---@class workers.Worker
 ---@field id integer
 ---@field channel integer
----@field tasks integer[] Those given to it, and not yet answered.
+---@field runs workers.Run[] Those given to it, and not yet answered.
 
 ---@class workers.Reply
 ---@field result any
@@ -80,18 +90,29 @@ function workers.hand_back()
 end
 
 ---@param job workers.Job
+---@param position integer
+---@return workers.Reply
+local function reply_to(job, position)
+  is_handed_back = false
+  local succeeded, outcome = xpcall(job.work, report.handler, position)
+  local reply = { is_handed_back = is_handed_back, messages = host_report.hold() }
+  if not is_handed_back then
+    reply[succeeded and "result" or "problem"] = outcome
+  end
+  return reply
+end
+
+---@param job workers.Job
 ---@param channel integer
 local function serve(job, channel)
   is_worker = true
   host_report.hold()
-  for task in host.receive, channel do
-    is_handed_back = false
-    local succeeded, outcome = xpcall(job.work, report.handler, tonumber(task))
-    local reply = { is_handed_back = is_handed_back, messages = host_report.hold() }
-    if not is_handed_back then
-      reply[succeeded and "result" or "problem"] = outcome
+  for request in host.receive, channel do
+    local run, pieces = unpack(request, 1), {}
+    for position = run.first, run.last do
+      pack(reply_to(job, position), pieces)
     end
-    host.send(channel, table.concat(pack(reply, {})))
+    host.send(channel, table.concat(pieces))
   end
 end
 
@@ -101,6 +122,7 @@ end
 ---@field members workers.Worker[]
 ---@field given integer The last task that was given out.
 ---@field taken integer The last task whose reply was taken.
+---@field run_length integer Follows the size of the latest replies.
 ---@field replies table<integer, workers.Reply>
 local Pool = {}
 Pool.__index = Pool
@@ -111,41 +133,62 @@ function Pool:start()
     if id == 0 then
       host.leave(pcall(serve, self.job, channel) and 0 or 2)
     end
-    self.members[position] = { id = id, channel = channel, tasks = {} }
+    self.members[position] = { id = id, channel = channel, runs = {} }
   end
 end
 
+---Runs get shorter towards the end, so that the workers finish together.
+---@param worker workers.Worker
+function Pool:give_run(worker)
+  local share = math.ceil((self.job.count - self.given) / (self.size * RUNS_AHEAD))
+  local run = { first = self.given + 1, last = self.given + math.min(self.run_length, share) }
+  self.given = run.last
+  table.insert(worker.runs, run)
+  host.send(worker.channel, table.concat(pack(run, {})))
+end
+
 function Pool:give_tasks()
-  local last = math.min(self.job.count, self.taken + self.size * LEAD_PER_WORKER)
-  for in_hand = 1, TASKS_IN_HAND do
+  local last = math.min(self.job.count, self.taken + self.size * RUNS_AHEAD * self.run_length)
+  for in_hand = 1, RUNS_IN_HAND do
     for _, worker in ipairs(self.members) do
-      if #worker.tasks < in_hand and self.given < last then
-        self.given = self.given + 1
-        table.insert(worker.tasks, self.given)
-        host.send(worker.channel, tostring(self.given))
+      if #worker.runs < in_hand and self.given < last then
+        self:give_run(worker)
       end
     end
   end
 end
 
-function Pool:receive_reply()
+---@param worker workers.Worker
+---@param run workers.Run? What it was working on.
+function Pool:fail_for(worker, run)
+  local more = run and run.last - run.first or 0
+  report.fail(
+    nil,
+    "a worker died (%s)%s%s; if memory ran out, lower --jobs or raise --max-memory",
+    host.stop(worker.id, worker.channel),
+    run and " on " .. self.job.describe(run.first) or "",
+    more > 0 and (" or the %d after it"):format(more) or ""
+  )
+end
+
+function Pool:receive_replies()
   local channels = {}
   for position, worker in ipairs(self.members) do
     channels[position] = worker.channel
   end
   local ready = host.wait(channels)
   local worker = self.members[ready]
-  local bytes, task = host.receive(worker.channel), table.remove(worker.tasks, 1)
+  local bytes, run = host.receive(worker.channel), table.remove(worker.runs, 1)
   if not bytes then
-    table.remove(self.members, ready)
-    report.fail(
-      nil,
-      "a worker died (%s)%s; if memory ran out, lower --jobs or raise --max-memory",
-      host.stop(worker.id, worker.channel),
-      task and " on " .. self.job.describe(task) or ""
-    )
+    self:fail_for(table.remove(self.members, ready), run)
   end
-  self.replies[task] = unpack(bytes --[[@as string]], 1)
+  ---@cast bytes string
+  local offset = 1
+  for position = run.first, run.last do
+    self.replies[position], offset = unpack(bytes, offset)
+  end
+  local fitting = math.ceil(RUN_BYTES * (run.last - run.first + 1) / #bytes)
+  self.run_length = math.min(fitting, self.run_length * 2, LONGEST_RUN)
 end
 
 ---@param position integer
@@ -156,7 +199,7 @@ function Pool:result_of(position)
   end
   self:give_tasks()
   while not self.replies[position] do
-    self:receive_reply()
+    self:receive_replies()
     self:give_tasks()
   end
   local reply = self.replies[position]
@@ -174,8 +217,13 @@ function Pool:result_of(position)
 end
 
 function Pool:run()
+  -- What the first task loads and compiles, no worker then has to.
+  if self.size > 0 and self.job.count >= self.size * MANY_TASKS then
+    self.job.take(1, self.job.work(1))
+    self.given, self.taken = 1, 1
+  end
   self:start()
-  for position = 1, self.job.count do
+  for position = self.taken + 1, self.job.count do
     self.job.take(position, self:result_of(position))
   end
 end
@@ -186,7 +234,8 @@ end
 function workers.run(job, size)
   size = math.min(size or host.cores(), job.count)
   size = size > 1 and not is_worker and size or 0
-  local pool = { job = job, size = size, members = {}, given = 0, taken = 0, replies = {} }
+  local pool =
+    { job = job, size = size, members = {}, given = 0, taken = 0, run_length = 1, replies = {} }
   local succeeded, problem = xpcall(Pool.run, report.handler, setmetatable(pool, Pool))
   for _, worker in ipairs(pool.members) do
     host.stop(worker.id, worker.channel)
