@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/buffer.h"
 #include "lua/value.h"
@@ -18,10 +19,17 @@ const char *check_path(lua_State *L, int index) {
   return path.bytes;
 }
 
+typedef struct Resolved {
+  Text path;
+  /* The system can follow a link on the way that realpath cannot, such as one to a pipe, or through
+   * a path longer than PATH_MAX. Then `path` does not say where the file is. */
+  bool is_opaque;
+} Resolved;
+
 /* The real path of as much as exists, followed by the rest. */
-static Text resolve(Heap *heap, const char *path) {
+static Resolved resolve(Heap *heap, const char *path) {
   char real[PATH_MAX];
-  if (realpath(path, real)) return text_copy(heap, text_of(real));
+  if (realpath(path, real)) return (Resolved){text_copy(heap, text_of(real)), false};
   int cause = errno;
   const char *slash = strrchr(path, '/');
   const char *name = slash ? slash + 1 : path;
@@ -29,27 +37,36 @@ static Text resolve(Heap *heap, const char *path) {
     fail_at(heap, NO_ORIGIN, "cannot find %s: %s", path, strerror(cause));
 
   Text folder = !slash ? TEXT(".") : (Text){path, slash == path ? 1 : (size_t)(slash - path)};
-  folder = resolve(heap, text_copy(heap, folder).bytes);
-  if (!*name || strcmp(name, ".") == 0) return folder;
-  return text_format(heap, "%s/%s", text_is(folder, "/") ? "" : folder.bytes, name);
+  Resolved result = resolve(heap, text_copy(heap, folder).bytes);
+  if (!*name || strcmp(name, ".") == 0) return result;
+  folder = result.path;
+  result.path = text_format(heap, "%s/%s", text_is(folder, "/") ? "" : folder.bytes, name);
+  result.is_opaque = result.is_opaque || access(result.path.bytes, F_OK) == 0;
+  return result;
 }
 
-static bool is_granted(const Runtime *runtime, Text real, Access access) {
+static bool has_grant(const Runtime *runtime, Text path, Access access) {
+  const Node *grant = map_get(runtime->grants, path);
+  return grant && grant->integer >= access;
+}
+
+static bool is_granted(const Runtime *runtime, Resolved resolved, Access access) {
+  Text real = resolved.path;
+  if (resolved.is_opaque) return has_grant(runtime, real, access);
   for (size_t end = real.length; end > 0; end--) {
     if (end < real.length && real.bytes[end] != '/' && end > 1) continue;
-    const Node *grant = map_get(runtime->grants, text_slice(real, 0, end));
-    if (grant && grant->integer >= access) return true;
+    if (has_grant(runtime, text_slice(real, 0, end), access)) return true;
   }
   return false;
 }
 
 const char *check_access(Runtime *runtime, const char *path, Access access) {
-  Text real = resolve(&runtime->heap, path);
+  Resolved real = resolve(&runtime->heap, path);
   if (runtime->sealed && !is_granted(runtime, real, access))
     fail_at(&runtime->heap, NO_ORIGIN,
             "cannot %s %s: it is outside the sandbox; allow its folder with --allow-%s",
             ACCESS_NAMES[access], path, ACCESS_NAMES[access]);
-  return real.bytes;
+  return real.path.bytes;
 }
 
 static void add_grant(Runtime *runtime, Text key, Access access) {
@@ -59,9 +76,9 @@ static void add_grant(Runtime *runtime, Text key, Access access) {
 }
 
 const char *grant_access(Runtime *runtime, const char *path, Access access) {
-  Text real = resolve(&runtime->heap, path);
-  if (!is_granted(runtime, real, access)) add_grant(runtime, real, access);
-  return real.bytes;
+  Resolved real = resolve(&runtime->heap, path);
+  if (!is_granted(runtime, real, access)) add_grant(runtime, real.path, access);
+  return real.path.bytes;
 }
 
 /* No real path looks like this. */

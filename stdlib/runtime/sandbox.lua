@@ -21,10 +21,11 @@ local sandbox = {
 
 -- stylua: ignore
 local LUA_GLOBALS = {
-  "_VERSION", "assert", "coroutine", "error", "getmetatable", "ipairs", "math", "next", "null",
-  "pairs", "pcall", "rawequal", "rawget", "rawlen", "rawset", "select", "string", "table",
-  "tonumber", "tostring", "type", "utf8", "xpcall",
+  "_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "null", "pairs", "pcall",
+  "rawequal", "rawget", "rawlen", "rawset", "select", "tonumber", "tostring", "type", "xpcall",
 }
+
+local LUA_LIBRARIES = { coroutine = true, math = true, string = true, table = true, utf8 = true }
 
 ---The modules that are globals. Each loads when it is first used.
 local MODULES = {
@@ -227,6 +228,26 @@ local function find_module(name)
   return not files.kind(file) and files.kind(folder) and folder or file
 end
 
+---@type table<string, table>
+local library_copies = {}
+
+---Recipes get copies, or one could change how the runtime builds the arguments of git.
+---@param name string
+---@return table
+local function library_copy(name)
+  if not library_copies[name] then
+    local copy = {}
+    for key, member in pairs(_G[name]) do
+      copy[key] = member
+    end
+    library_copies[name] = copy
+    if name == "string" then
+      setmetatable(string, { __index = copy }) -- What a recipe adds becomes a method, as usual.
+    end
+  end
+  return library_copies[name]
+end
+
 ---A misspelt function gets its near miss, rather than an attempt to call nil.
 ---@param name string
 ---@return table
@@ -252,8 +273,8 @@ local function new_require(globals)
     check.argument("require", "the name", name, "string")
     if MODULES[name] then
       return public_module(name)
-    elseif type(_G[name]) == "table" and name ~= "_G" then
-      return _G[name]
+    elseif LUA_LIBRARIES[name] then
+      return library_copy(name)
     end
     local path = find_module(name)
     local real = host.resolve(path)
@@ -300,6 +321,9 @@ function sandbox.new_globals()
   }
   for _, name in ipairs(LUA_GLOBALS) do
     globals[name] = _G[name]
+  end
+  for name in pairs(LUA_LIBRARIES) do
+    globals[name] = library_copy(name)
   end
   globals._G = globals
   globals.require = new_require(globals)
