@@ -2,6 +2,7 @@
 #include "core/path.h"
 #include "core/redact.h"
 #include "lua/modules.h"
+#include "lua/secret_data.h"
 #include "lua/value.h"
 
 static int host_add(lua_State *L) {
@@ -29,9 +30,18 @@ static int host_find_strings(lua_State *L) {
   return 1;
 }
 
+static int host_is_data(lua_State *L) {
+  lua_pushboolean(L, secret_data_is(L, 1));
+  return 1;
+}
+
+static int host_watch(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  secret_data_watch(L, 1);
+  return 0;
+}
+
 const luaL_Reg HOST_SECRET[] = {
-    {"add", host_add},
-    {"redact", host_redact},
-    {"find_strings", host_find_strings},
-    {NULL, NULL},
+    {"add", host_add},         {"redact", host_redact}, {"find_strings", host_find_strings},
+    {"is_data", host_is_data}, {"watch", host_watch},   {NULL, NULL},
 };

@@ -5,6 +5,7 @@
 #include "core/source_map.h"
 #include "lua/modules.h"
 #include "lua/report.h"
+#include "lua/secret_data.h"
 #include "lua/value.h"
 
 /* The path functions take a tree and a path, and raise for no match only when told to. */
@@ -45,6 +46,7 @@ static int host_get(lua_State *L) {
   refuse_wildcards(&query);
   Matches matches = path_find(query.heap, query.root, &query.path);
   push_node(L, matches.count && !is_absent(matches.items[0].value) ? matches.items[0].value : NULL);
+  if (matches.count) secret_data_note_match(L, query.root, matches.items);
   return 1;
 }
 
@@ -54,6 +56,7 @@ static int host_select(lua_State *L) {
   lua_createtable(L, (int)matches.count, 0);
   for (size_t i = 0; i < matches.count; i++) {
     push_node(L, matches.items[i].value);
+    secret_data_note_match(L, query.root, &matches.items[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -108,6 +111,7 @@ static int host_ensure(lua_State *L) {
     fail(query.heap, value, "%.*s is %s, not a map or a list", TEXT_ARGS(query.path.text),
          type_phrase(value));
   push_node(L, value);
+  secret_data_note_match(L, query.root, matches.items);
   return 1;
 }
 

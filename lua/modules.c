@@ -19,6 +19,7 @@ static const struct {
     {"host.fields", HOST_FIELDS},
     {"host.files", HOST_FILES},
     {"host.helm", HOST_HELM},
+    {"host.interrupt", HOST_INTERRUPT},
     {"host.merge", HOST_MERGE},
     {"host.process", HOST_PROCESS},
     {"host.programs", HOST_PROGRAMS},
@@ -27,6 +28,7 @@ static const struct {
     {"host.secret", HOST_SECRET},
     {"host.syntax", HOST_SYNTAX},
     {"host.template", HOST_TEMPLATE},
+    {"host.terminal", HOST_TERMINAL},
     {"host.tree", HOST_TREE},
     {"host.workers", HOST_WORKERS},
     // clang-format on

@@ -12,6 +12,7 @@ extern const luaL_Reg HOST_ENCODING[];
 extern const luaL_Reg HOST_FIELDS[];
 extern const luaL_Reg HOST_FILES[];
 extern const luaL_Reg HOST_HELM[];
+extern const luaL_Reg HOST_INTERRUPT[];
 extern const luaL_Reg HOST_MERGE[];
 extern const luaL_Reg HOST_PROCESS[];
 extern const luaL_Reg HOST_PROGRAMS[];
@@ -20,6 +21,7 @@ extern const luaL_Reg HOST_SCHEMA[];
 extern const luaL_Reg HOST_SECRET[];
 extern const luaL_Reg HOST_SYNTAX[];
 extern const luaL_Reg HOST_TEMPLATE[];
+extern const luaL_Reg HOST_TERMINAL[];
 extern const luaL_Reg HOST_TREE[];
 extern const luaL_Reg HOST_WORKERS[];
 

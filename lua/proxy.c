@@ -2,6 +2,7 @@
 
 #include "core/buffer.h"
 #include "core/json/json.h"
+#include "lua/secret_data.h"
 
 /* The whole number at `index`, or 0. Unlike lua_tointeger, takes no strings. */
 static lua_Integer to_position(lua_State *L, int index) {
@@ -17,11 +18,17 @@ static Text to_key(lua_State *L, int index) {
   return text_of(lua_pushfstring(L, "%I", number));
 }
 
+/* NULL gives nil. */
+static void push_value_of(lua_State *L, const Node *map, const Entry *entry) {
+  push_node(L, entry ? entry->value : NULL);
+  if (entry) secret_data_note_entry(L, map, entry);
+}
+
 static int proxy_index(lua_State *L) {
   const Node *node = check_tree(L, 1);
   if (is_map(node)) {
     Text key = to_key(L, 2);
-    push_node(L, key.bytes ? map_get(node, key) : NULL);
+    push_value_of(L, node, key.bytes ? map_entry(node, key) : NULL);
   } else {
     lua_Integer position = to_position(L, 2);
     push_node(L, position >= 1 && position <= node->count ? tree_value(node, (size_t)position - 1)
@@ -112,7 +119,7 @@ int proxy_next(lua_State *L) {
     return luaL_error(
         L, "the key given to next is no longer in this map; use pairs to delete as you go");
   push_node(L, entry ? entry->key : NULL);
-  push_node(L, entry ? entry->value : NULL);
+  push_value_of(L, node, entry);
   return entry ? 2 : 1;
 }
 
@@ -126,7 +133,7 @@ static int next_remembered_key(lua_State *L) {
     lua_pushinteger(L, done + 1);
     lua_replace(L, lua_upvalueindex(3));
     push_node(L, entry->key);
-    push_node(L, entry->value);
+    push_value_of(L, map, entry);
     return 2;
   }
   return 0;

@@ -23,6 +23,7 @@ typedef struct Runtime {
   bool sealed;              /* the sandbox is in force */
   bool has_recipe;          /* until then, no stack need be searched for its line */
   bool collects_always;     /* to flush out missing roots in tests */
+  bool watches_secret_data; /* see secret_data.h */
   int callbacks; /* those in progress, under which the core holds objects that are no roots */
   World world;   /* open once there is a template engine */
 

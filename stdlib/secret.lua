@@ -1,23 +1,17 @@
 -- Strings that messages, `print`, diffs and the REPL never show.
 
 local check = require "runtime.check"
-local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host = require "host.secret"
 local output = require "runtime.output"
-local parameters = require "argo.parameters"
+local redaction = require "runtime.redaction"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local sandbox = require "runtime.sandbox"
 local secrets = require "runtime.secrets"
-local syntax = require "host.syntax"
-local template = require "host.template"
 local tree = require "host.tree"
 
 local secret = {}
-
----A shorter part of a secret, such as a line with only a brace, would hide more than it protects.
-local SHORTEST_PART = 6
 
 ---@param doc any
 local function warn_if_exposed(doc)
@@ -36,52 +30,12 @@ local function warn_if_exposed(doc)
 end
 
 ---@param text string
-local function add_quoted_forms(text)
-  for _, form in ipairs { text, parameters.escape(text) } do
-    host.add(form)
-    host.add((form:gsub("'", "''")))
-    host.add(("%q"):format(form):sub(2, -2))
-    if utf8.len(form) then
-      local json = syntax.write_json(form):sub(2, -2)
-      host.add(json)
-      host.add(syntax.write({ form }):match '^"(.*)"\n$' or form)
-      -- As Go writes JSON, and so `toJson` does.
-      host.add((json:gsub("[<>&]", { ["<"] = "\\u003c", [">"] = "\\u003e", ["&"] = "\\u0026" })))
-    end
-  end
-end
-
----Inside a longer text, base64 spells a secret in one of three ways, but for its ends.
----@param text string
-local function add_base64_forms(text)
-  host.add(encoding.base64(text))
-  for skipped = 0, 2 do
-    local whole_groups = text:sub(skipped + 1, #text - (#text - skipped) % 3)
-    if #whole_groups >= SHORTEST_PART then
-      host.add(encoding.base64(whole_groups))
-    end
-  end
-end
-
----A Lua string cannot carry a mark, so each secret is registered, in the spellings that it can
----take, and is looked for in the text that leaves the process.
----@param text string
 ---@return string text
 local function register(text)
   -- Errors leave through the parent process, so it must know the secret.
   require("runtime.workers").hand_back()
   output.inspect = warn_if_exposed
-  add_quoted_forms(text)
-  add_base64_forms(text)
-  -- As a password is spelt in a URL.
-  host.add(template.call("urlquery", text))
-  -- A block scalar indents each line, and a recipe may trim them.
-  for line in text:gmatch "[^\r\n]+" do
-    local trimmed = line:match "%S.*%S" or ""
-    if trimmed ~= text and #trimmed >= SHORTEST_PART then
-      add_quoted_forms(trimmed)
-    end
-  end
+  redaction.add(text)
   return text
 end
 

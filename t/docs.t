@@ -102,10 +102,12 @@ class Page:
                 raise Mismatch(f"$ {command}\n{got}(exit status {status})")
 
     def run_lua(self, code):
-        is_test = code.startswith("test(")
+        is_test = re.search(r"\btest[.(]", code)
+        if is_test and not re.match(r"test(\.skip)?\(", code):
+            code = f'test("example", function()\n{code}end)'
         given = (FIXTURES / "given.lua").read_text()
         (self.folder / "example.lua").write_text(f"{given}\n{code}")
-        script = f"gitops-lua {'test' if is_test else ''} example.lua $(cat ~/flags)"
+        script = f"gitops-lua {'test --update' if is_test else ''} example.lua $(cat ~/flags)"
         self.run_sh(script + " || (($? == 1))" if "finding(" in code else script)
 
     def run_yaml(self, text):

@@ -4,6 +4,7 @@ local commands = { VERSION = "0.1.0" }
 
 ---@class cli.Command
 ---@field name string The module cli.NAME, with _ for -, takes the flags and returns the status.
+---@field module? string In place of NAME.
 ---@field forms { [1]: string, [2]: string }[] The ways to call it: the arguments, and what it does.
 ---@field flags string[] The names of the flags that it heeds, parted by spaces.
 ---@field words? string[] What its first operand may be, if that is no path.
@@ -47,6 +48,26 @@ commands.ALL = {
     name = "test",
     forms = { { "[PATH...]", "run *_test.lua files, and print TAP" } },
     flags = { "update dry-run", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },
+  },
+
+  {
+    name = "repl",
+    forms = { { "[PATH...]", "explore `docs` at a prompt; also with no arguments" } },
+    flags = {
+      "render stop-at-apps app cluster keep-going allow-cycles",
+      PARAMS,
+      SOURCES,
+      RULES,
+      SANDBOX,
+      LIMITS,
+    },
+  },
+
+  {
+    name = "init",
+    module = "scaffold",
+    forms = { { "[DIR]", "write a first recipe, its test, and settings for editors" } },
+    flags = { "dry-run" },
   },
 
   {

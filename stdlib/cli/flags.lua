@@ -18,6 +18,7 @@ local flags = {}
 ---@field cluster_secrets string[]
 ---@field fetch boolean?
 ---@field refresh boolean?
+---@field render boolean?
 ---@field stop_at_apps boolean?
 ---@field app string[]
 ---@field cluster string[]
@@ -135,6 +136,7 @@ flags.ALL = {
   },
   { name = "fetch", help = "download missing sources with git and helm, and lock them" },
   { name = "refresh", help = "with --fetch: look up locked branches and versions again" },
+  { name = "render", help = "repl: render the paths first" },
   { name = "stop-at-apps", help = "render: print the Applications, not their resources" },
   { name = "app", value = "GLOB", repeats = true, help = "render only these Applications" },
   { name = "cluster", value = "GLOB", repeats = true, help = "render only for these clusters" },

@@ -26,15 +26,15 @@ local function dispatch(arguments)
   elseif parsed.version then
     process.write("gitops-lua " .. commands.VERSION .. "\n")
     return 0
-  elseif not parsed.evaluate and #parsed.operands == 0 then
-    report.write(require("cli.help").text())
-    return 2
   end
   set_limits(parsed)
   if command then
     table.remove(parsed.operands, 1)
+  else
+    command = not parsed.evaluate and #parsed.operands == 0 and commands.find "repl"
+      or commands.DEFAULT
   end
-  return require("cli." .. (command or commands.DEFAULT).name:gsub("-", "_"))(parsed)
+  return require("cli." .. (command.module or command.name):gsub("-", "_"))(parsed)
 end
 
 ---@param arguments string[]

@@ -15,4 +15,12 @@ function secret.redact(text) end
 ---@return string[]
 function secret.find_strings(root) end
 
+---Whether this is the `data` or `stringData` that was taken from a Secret, and not a copy of it.
+---@param value any
+---@return boolean
+function secret.is_data(value) end
+
+---@param watcher fun(value: string) Gets each string that the user's own Lua reads from such a map.
+function secret.watch(watcher) end
+
 return secret

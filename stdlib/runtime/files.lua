@@ -153,6 +153,11 @@ function files.write(path, content)
   end
 end
 
+---Drops the pending writes, for a process that goes on after they were made or given up.
+function files.forget()
+  pending, pending_names, has_pending = {}, {}, false
+end
+
 ---The pending writes that would make a difference.
 ---@return files.Change[]
 function files.changes()

@@ -32,19 +32,61 @@ function secrets.read_key(doc, key)
 end
 
 ---The map is made anew, since a comment in it may well hold an old value.
----@param doc Tree Edited in place.
----@param field string
-local function hide_field(doc, field)
-  local data, hidden = doc[field], tree.copy {}
-  -- A map that replaced this one directly would take over its comments.
-  doc[field] = data ~= nil and data ~= null and secrets.REDACTED or data
-  if tree.kind(data) ~= "map" then
-    return
-  end
+---@param data Tree
+---@return Tree
+local function keys_of(data)
+  local hidden = tree.copy {}
   for key in pairs(data) do
     hidden[key] = secrets.REDACTED
   end
-  doc[field] = hidden
+  return hidden
+end
+
+---@param doc Tree Edited in place.
+---@param field string
+local function hide_field(doc, field)
+  local data = doc[field]
+  -- A map that replaced this one directly would take over its comments.
+  doc[field] = data ~= nil and data ~= null and secrets.REDACTED or data
+  if tree.kind(data) == "map" then
+    doc[field] = keys_of(data)
+  end
+end
+
+---kubectl copies a whole Secret, as JSON, into one of its annotations.
+---@param value any
+---@return boolean
+function secrets.is_applied_secret(value)
+  return type(value) == "string" and value:find '^{.*"kind":"Secret"' ~= nil
+end
+
+---Hides that annotation in a Secret's `metadata` or `annotations`, taken on their own.
+---@param copy Tree Edited in place.
+---@return boolean has_it
+local function hide_applied_secret(copy)
+  local annotations = tree.kind(copy.annotations) == "map" and copy.annotations or copy
+  local has_it = secrets.is_applied_secret(annotations[LAST_APPLIED])
+  if has_it then
+    annotations[LAST_APPLIED] = secrets.REDACTED
+  end
+  return has_it
+end
+
+---Hides the data that was taken from Secrets and put in plain tables, which a copy does not know.
+---@param plain table
+---@param copy Tree Edited in place.
+---@return boolean has_any
+local function hide_taken_data(plain, copy)
+  local has_any = false
+  for key, value in pairs(plain) do
+    if host.is_data(value) then
+      copy[key] = secrets.REDACTED
+      copy[key], has_any = keys_of(value), true
+    elseif type(value) == "table" and not tree.kind(value) then
+      has_any = hide_taken_data(value, copy[key]) or has_any
+    end
+  end
+  return has_any
 end
 
 ---The value, or a copy of it in which each Secret, at any depth, has its data hidden.
@@ -54,8 +96,12 @@ end
 function secrets.hidden(value)
   if type(value) ~= "table" then
     return value
+  elseif host.is_data(value) then
+    return keys_of(value)
   end
   local copy = tree.copy(value)
+  local has_taken_data = not tree.kind(value) and hide_taken_data(value, copy)
+  has_taken_data = hide_applied_secret(copy) or has_taken_data
   local paths = tree.find_maps(copy, "kind", "Secret")
   for _, path in ipairs(paths) do
     local doc = tree.get(copy, path) or {}
@@ -66,7 +112,7 @@ function secrets.hidden(value)
       annotations[LAST_APPLIED] = secrets.REDACTED
     end
   end
-  return #paths > 0 and copy or value
+  return (has_taken_data or #paths > 0) and copy or value
 end
 
 return secrets

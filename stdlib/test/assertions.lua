@@ -10,7 +10,7 @@ local assertions = {}
 
 ---Fails, listing the differences, unless the two are the same data. The order of keys is ignored.
 ---
----    test.equal(app.spec.destination, { name = "eu-1", namespace = "shop" })
+---    test.equal(app.spec.destination, { name = "prod", namespace = "shop" })
 ---@param got Value?
 ---@param want Value?
 function assertions.equal(got, want)
@@ -65,7 +65,7 @@ end
 
 ---Fails unless `got` has all that `part` states. Maps may have more keys, and lists more items.
 ---
----    test.contains(pod.spec, { containers = { { name = "web", image = "example.com/web:1.2" } } })
+---    test.contains(deployment.spec.template.spec, { containers = { { name = "app" } } })
 ---@param got Value
 ---@param part Tree The items of its lists must occur in the same order.
 function assertions.contains(got, part)

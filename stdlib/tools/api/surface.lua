@@ -94,7 +94,7 @@ end
 ---The name and the comment of the member that a line defines, if it defines one.
 ---@param source api.Source
 ---@param position integer
----@param owners table<string, true> The variables that hold the module, or `return` for a table there.
+---@param owners table<string, any> The variables that hold the module, and `{` within its constructor.
 ---@return string? name
 ---@return api.Comment? comment
 local function member_at(source, position, owners)
@@ -106,7 +106,7 @@ local function member_at(source, position, owners)
   local expression
   owner, name, expression = comment.code:match "^([%w_]+)%.([%w_]+) = (.*)"
   if not owner then
-    owner, name, expression = "return", comment.code:match "^  ([%w_]+) = (.*)"
+    owner, name, expression = "{", comment.code:match "^  ([%w_]+) = (.*)"
   end
   if not name or not owners[owner] then
     return nil
@@ -127,8 +127,10 @@ local function members_of(name, source, variable)
   for position, comment in ipairs(source.comments) do
     if comment.class == name then
       owners[comment.code:match "^local ([%w_]+)" or ""] = true
-    elseif variable and comment.code == "return {" then
-      owners["return"] = true
+    end
+    if comment.code:find "^%S" then
+      owners["{"] = variable and comment.code == "return {"
+        or owners[comment.code:match "^local ([%w_]+) = {$"]
     end
     local suffix, found = member_at(source, position, owners)
     members[#members + 1] = found and { name = name .. suffix, comment = found } or nil

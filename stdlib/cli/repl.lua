@@ -1,0 +1,109 @@
+-- gitops-lua repl: loads `docs`, and reads entries until the input ends.
+
+local commands = require "cli.commands"
+local commit = require "cli.commit"
+local files = require "runtime.files"
+local inputs = require "cli.inputs"
+local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
+local terminal = require "host.terminal"
+
+---@param flags cli.Flags
+local function check_usage(flags)
+  if flags.write or flags.output or flags.dry_run then
+    report.fail(nil, "the REPL takes no -w, -o or --dry-run; use yaml.save with --allow-write")
+  elseif flags.render and #flags.operands == 0 then
+    report.fail(nil, "--render needs a path: a recipe, a file of Applications, a chart or a folder")
+  elseif not flags.render and (#flags.app + #flags.cluster > 0 or flags.stop_at_apps) then
+    report.fail(nil, "--app, --cluster and --stop-at-apps go with --render")
+  end
+  for _, operand in ipairs(flags.render and {} or flags.operands) do
+    if operand:find "%.lua$" then
+      report.fail(nil, "%s is a recipe; to explore what it emits, add --render", operand)
+    end
+  end
+end
+
+---@param flags cli.Flags
+local function open_sandbox(flags)
+  sandbox.grant_root "."
+  if flags.render then
+    require("render.inputs").grant(flags.operands)
+  end
+  for _, operand in ipairs(flags.operands) do
+    require("host.files").grant(inputs.reach_of(operand), "read")
+  end
+  sandbox.seal(flags)
+end
+
+---What `render` would print, but unchecked, since a fault is a reason to look.
+---@param flags cli.Flags
+---@return Tree[]
+local function render(flags)
+  local fleet, owners = require "render.fleet", require "render.owners"
+  local read, docs = require("render.inputs").read(flags.operands, flags), {}
+  for _, batch in ipairs(flags.stop_at_apps and {} or read.batches) do
+    for _, doc in ipairs(batch) do
+      local owner = owners.of(doc)
+      local is_chosen = owner and fleet.is_chosen(flags, owner) or #flags.app + #flags.cluster == 0
+      docs[#docs + 1] = is_chosen and doc or nil
+    end
+  end
+  -- Trees do not cross between processes.
+  flags.jobs = 1
+  fleet.render(read.applications, flags, {
+    work = function(_, own)
+      table.move(own, 1, #own, #docs + 1, docs)
+    end,
+    take = function() end,
+    fail = function(problem)
+      if not flags.keep_going then
+        error(problem, 0)
+      end
+      report.write(problem .. "\n")
+    end,
+  })
+  return docs
+end
+
+---@param flags cli.Flags
+---@return Tree[]
+local function load_documents(flags)
+  local docs = flags.render and render(flags) or select(2, inputs.read(flags.operands))
+  for _, operand in ipairs(flags.operands) do
+    if operand == "-" and not terminal.become_input() then
+      report.fail(
+        nil,
+        "the documents took standard input, and there is no terminal to type on; use -e"
+      )
+    end
+  end
+  -- Under --fetch, this writes the lock file.
+  commit.finish ""
+  files.forget()
+  require("validate").take()
+  return docs
+end
+
+---@param count integer
+local function greet(count)
+  local loaded = count > 0
+      and ("`docs` holds %d document%s. "):format(count, count == 1 and "" or "s")
+    or ""
+  report.write(
+    ("gitops-lua %s. %sType help() for help, Ctrl-D to leave.\n"):format(commands.VERSION, loaded)
+  )
+end
+
+---@param flags cli.Flags
+---@return integer status
+return function(flags)
+  check_usage(flags)
+  open_sandbox(flags)
+  inputs.fill_params(flags)
+  local docs = load_documents(flags)
+  if terminal.is_input() then
+    greet(#docs)
+  end
+  return require "repl"(require("repl.session").new(docs))
+end
