@@ -37,11 +37,11 @@ BUILD_NEEDS=(
   libcrypt-dev:crypt.h libpcre2-dev:libpcre2-8.pc libutf8proc-dev:utf8proc.h zlib1g-dev:zlib.h
   libedit-dev:histedit.h
 )
-TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit)
+TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit curl:curl)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
 FUZZ_NEEDS=(clang:clang libclang-rt-dev:libclang_rt.fuzzer python3:python3)
 BENCH_NEEDS=(python3:python3 time:/usr/bin/time)
-CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server)
+CONDA_TOOLS=(kubernetes-helm kustomize go-yq kubernetes-client kubernetes-server etcd stylua lua-language-server actionlint gh)
 
 LUA_FOLDERS=(stdlib recipes t)
 
@@ -159,12 +159,13 @@ check_types() {
 
 lint() {
   need "${BUILD_NEEDS[@]}" "${LINT_NEEDS[@]}"
-  need_tools stylua lua-language-server
+  need_tools stylua lua-language-server actionlint
   sources '*.[ch]' | xargs clang-format --dry-run --Werror
   stylua --check "${LUA_FOLDERS[@]}"
   luacheck --quiet "${LUA_FOLDERS[@]}"
   scripts bash | xargs shellcheck --external-sources
   scripts python3 | tail -n +2 | xargs pyflakes3
+  actionlint recipes/ci/github-workflow.yaml
   check_types
   make -s -k -j"$(nproc)" tidy ${1:+"TIDY_FILES=$*"}
 }

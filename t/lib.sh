@@ -20,6 +20,12 @@ skip_without() {
   done
 }
 
+# skip REASON: stands for tests that cannot run here.
+skip() {
+  count=$((count + 1))
+  echo "ok $count # SKIP $1"
+}
+
 # put PATH: writes standard input to a file, making its folder.
 put() {
   mkdir -p "$(dirname "$1")"

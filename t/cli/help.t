@@ -12,8 +12,7 @@ flags_in() {
 # has TOOL: whether it is on PATH. If not, a skipped test says so.
 has() {
   command -v "$1" >/dev/null && return
-  count=$((count + 1))
-  echo "ok $count # SKIP $1 is not on PATH"
+  skip "$1 is not on PATH"
   return 1
 }
 

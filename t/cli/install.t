@@ -82,8 +82,7 @@ private_dpkg --purge gitops-lua
 ok "and removes all of it" test ! -e system/usr
 
 if ! unshare --map-root-user true 2>/dev/null; then
-  count=$((count + 1))
-  echo "ok $count # SKIP an empty root needs user namespaces"
+  skip "an empty root needs user namespaces"
   done_testing
   exit
 fi
