@@ -7,6 +7,7 @@ local plans = require "validate.plans"
 local rule_set = require "validate.rule_set"
 local schemas = require "host.schema"
 local tree = require "host.tree"
+local versions = require "validate.versions"
 
 ---@class validate.Inspection
 ---@field options validate.Options
@@ -99,6 +100,19 @@ local function blame_template_patch(app, found)
   end
 end
 
+---A server without the feature gate for image volumes drops each one whole, once it has decoded it.
+---@param doc Tree
+---@param raw schema.Finding
+---@return boolean
+local function is_dropped_unseen(doc, raw)
+  local volume = raw.path:match "^[%a.]*spec%.volumes%[%d+%]"
+  return volume ~= nil
+    and raw.rule ~= "type"
+    and raw.rule ~= "unknown-field"
+    and versions.target() <= versions.OF_TABLE
+    and tree.kind(tree.get(doc, volume .. ".image")) == "map"
+end
+
 ---@param inspection validate.Inspection
 ---@param doc Tree
 ---@param plan validate.Plan
@@ -112,7 +126,9 @@ local function check_resource(inspection, doc, plan)
       blame_template_patch(doc, found)
     end
     for _, raw in ipairs(found) do
-      record(inspection, doc, raw, plan.is_dated and raw.rule == "unknown-field")
+      local is_warning = plan.is_dated and raw.rule == "unknown-field"
+        or kinds.is_built_in(plan.name) and is_dropped_unseen(doc, raw)
+      record(inspection, doc, raw, is_warning)
     end
   elseif plan.problem then
     record(inspection, doc, fault_at(doc, "api-version", plan.problem_field, plan.problem))

@@ -113,6 +113,41 @@ is "workers leave a download to their parent" "$status $err" "0 fetching file://
 render many.yaml --jobs 3
 gives "which locks it" metadata.name "a b c"
 
+# Submodules. This ssh runs the command here, so its addresses name local repositories.
+put "$SCRATCH/local-ssh" <<'END'
+#!/usr/bin/env bash
+exec sh -c "${*: -1}"
+END
+chmod +x "$SCRATCH/local-ssh"
+export GIT_SSH=$SCRATCH/local-ssh GIT_SSH_VARIANT=simple
+
+# holder NAME ADDRESS: makes a repository with a submodule in web/.
+holder() {
+  git init -q -b main "$SCRATCH/$1"
+  git -C "$SCRATCH/$1" -c protocol.file.allow=always submodule -q add "$2" web
+  git -C "$SCRATCH/$1" commit -qm submodule
+}
+
+# ask_below ADDRESS PATH
+ask_below() {
+  application web "source: { repoURL: '$1', path: $2 }" >nested.yaml
+}
+
+holder middle ../remote
+holder outer ../middle
+publish five >/dev/null
+ask_below "ssh://git.example.com$SCRATCH/outer" web/web/web
+run render nested.yaml --fetch
+is "submodules are downloaded, at any depth" "$status $(got data.a)" "0 four"
+PATH=/nonexistent run render nested.yaml
+gives "and are in the cache" data.a four
+sed -i s/four/forged/ "$GITOPS_LUA_CACHE"/git/*/web/web/web/config.yaml
+run render nested.yaml
+fails "and in the digest" "does not have this digest"
+ask_below "file://$SCRATCH/middle" web/web
+run render nested.yaml --fetch
+fails "a submodule cannot be a local repository" "nested.yaml:8: cannot download" "'file' not allowed"
+
 # A git that stalls halfway through a checkout.
 rm -r "$GITOPS_LUA_CACHE" gitops-lua.lock
 put "$SCRATCH/bin/git" <<END
@@ -128,6 +163,6 @@ wait $!
 ok "an interrupted fetch ends git's children" wait_until has_ended "$(<"$SCRATCH/stalled")"
 ok "and adds nothing to the cache" test ! -e "$GITOPS_LUA_CACHE/git"
 run render app.yaml --fetch
-is "the next one works, and clears up" "$(got data.a) $(ls -A "$GITOPS_LUA_CACHE/partial")" "four "
+is "the next one works, and clears up" "$(got data.a) $(ls -A "$GITOPS_LUA_CACHE/partial")" "five "
 
 done_testing

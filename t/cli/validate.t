@@ -46,6 +46,12 @@ fails "nothing to check is no success" "no YAML or JSON file"
 run check web.yaml --kube-version latest
 fails "a bad version" "--kube-version takes"
 
+sed 's/emptyDir: {}/&, secret: { secretName: a }, image: { reference: a }/' web.yaml >image.yaml
+run check image.yaml
+ok "a volume that the server drops only warns" holds "status $status $err" "status 0" "warning" "has both"
+run check image.yaml --kube-version 1.35
+finds "but not where image volumes are on" "has both"
+
 on_terminal() {
   python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$GITOPS_LUA" "$@" </dev/null | tr -d '\r'
 }

@@ -175,7 +175,7 @@ def findings_by_number(docs):
         done = subprocess.run([*command, "--skip-rule=argo-sources,argo-destination"], capture_output=True, text=True)
     if done.returncode > 1:
         sys.exit(done.stderr)
-    findings = [json.loads(line) for line in done.stdout.splitlines()]
+    findings = [found for found in map(json.loads, done.stdout.splitlines()) if found["severity"] == "error"]
     return {int(Path(found["file"]).stem): f"{found['path']}: {found['message']}" for found in findings}
 
 
