@@ -44,6 +44,11 @@ static int host_limit_time(lua_State *L) {
   return 0;
 }
 
+static int host_id(lua_State *L) {
+  lua_pushinteger(L, getpid());
+  return 1;
+}
+
 static int host_environment(lua_State *L) {
   lua_pushstring(L, getenv(luaL_checkstring(L, 1)));
   return 1;
@@ -80,6 +85,7 @@ const luaL_Reg HOST_PROCESS[] = {
     {"limit_memory", host_limit_memory},
     {"allow_garbage", host_allow_garbage},
     {"limit_time", host_limit_time},
+    {"id", host_id},
     {"environment", host_environment},
     {"environment_names", host_environment_names},
     {"write", host_write},

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,9 +13,11 @@
 #include "lua/sandbox.h"
 #include "lua/value.h"
 
+enum { NO_FILE = -1 };
+
 typedef struct Program {
   char **arguments, **environment;
-  int output, errors;
+  int input, output, errors; /* NO_FILE stands for /dev/null */
 } Program;
 
 static void push_word(Buffer *words, const char *word) {
@@ -50,13 +53,21 @@ static char **make_environment(Heap *heap, const Node *changes) {
   return buffer_items(&words);
 }
 
+static void redirect(posix_spawn_file_actions_t *actions, int stream, int descriptor) {
+  if (descriptor == NO_FILE) {
+    posix_spawn_file_actions_addopen(actions, stream, "/dev/null", O_RDWR, 0);
+  } else {
+    posix_spawn_file_actions_adddup2(actions, descriptor, stream);
+  }
+}
+
 /* In a session of its own, it can be ended with all of its children, and cannot prompt. */
 static int spawn(const Program *program, const sigset_t *mask, pid_t *child) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, program->output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, program->errors, STDERR_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  redirect(&actions, STDOUT_FILENO, program->output);
+  redirect(&actions, STDERR_FILENO, program->errors);
+  redirect(&actions, STDIN_FILENO, program->input);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, mask);
@@ -109,13 +120,18 @@ static Text read_back(Heap *heap, int descriptor) {
   return buffer_text(&content);
 }
 
-static int host_run(lua_State *L) {
-  Heap *heap = enter(L);
-  Program program = {.arguments = make_arguments(heap, to_node_list(L, 1)),
-                     .environment = make_environment(heap, to_optional_node(L, 2))};
+/* Takes the arguments and the changes to the environment. */
+static Program check_allowed(lua_State *L, Heap *heap) {
+  Program program = {make_arguments(heap, to_node_list(L, 1)),
+                     make_environment(heap, to_optional_node(L, 2)), NO_FILE, NO_FILE, NO_FILE};
   luaL_argcheck(L, program.arguments[0], 1, "program expected");
   check_program(runtime_of(L), program.arguments[0]);
+  return program;
+}
 
+static int host_run(lua_State *L) {
+  Heap *heap = enter(L);
+  Program program = check_allowed(L, heap);
   Cleanup output_cleanup, errors_cleanup;
   program.output = open_nameless_file(heap);
   defer(heap, &output_cleanup, close_descriptor, &program.output);
@@ -139,6 +155,37 @@ static int host_run(lua_State *L) {
   return 2;
 }
 
+static int host_start(lua_State *L) {
+  Heap *heap = enter(L);
+  Program program = check_allowed(L, heap);
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    fail_at(heap, NO_ORIGIN, "cannot start %s: %s", program.arguments[0], strerror(errno));
+  program.input = program.output = ends[1];
+  sigset_t none;
+  sigemptyset(&none);
+  pid_t child;
+  int cause = spawn(&program, &none, &child);
+  close(ends[1]);
+  if (cause) {
+    close(ends[0]);
+    fail_at(heap, NO_ORIGIN, "cannot start %s: %s", program.arguments[0], strerror(cause));
+  }
+  lua_pushinteger(L, ends[0]);
+  return 1;
+}
+
+static int host_exchange(lua_State *L) {
+  int channel = (int)luaL_checkinteger(L, 1);
+  Text request = check_text(L, 2);
+  if (request.length && send(channel, request.bytes, request.length, MSG_NOSIGNAL) < 0) return 0;
+  char answer[64 << 10];
+  ssize_t count = read(channel, answer, sizeof answer);
+  if (count <= 0) return 0;
+  push_text(L, (Text){answer, (size_t)count});
+  return 1;
+}
+
 static int host_grant(lua_State *L) {
   enter(L);
   check_unsealed(runtime_of(L));
@@ -146,4 +193,8 @@ static int host_grant(lua_State *L) {
   return 0;
 }
 
-const luaL_Reg HOST_PROGRAMS[] = {{"grant", host_grant}, {"run", host_run}, {NULL, NULL}};
+const luaL_Reg HOST_PROGRAMS[] = {{"grant", host_grant},
+                                  {"run", host_run},
+                                  {"start", host_start},
+                                  {"exchange", host_exchange},
+                                  {NULL, NULL}};

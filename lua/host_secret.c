@@ -14,6 +14,16 @@ static int host_add(lua_State *L) {
   return 0;
 }
 
+static int host_list(lua_State *L) {
+  const Node *secrets = runtime_of(L)->secrets;
+  lua_newtable(L);
+  for (size_t i = 0; secrets && i < secrets->count; i++) {
+    push_text(L, tree_entry(secrets, i)->key->string);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
 static int host_redact(lua_State *L) {
   Heap *heap = enter(L);
   push_text(L, redact(heap, runtime_of(L)->secrets, check_text(L, 1)));
@@ -42,6 +52,11 @@ static int host_watch(lua_State *L) {
 }
 
 const luaL_Reg HOST_SECRET[] = {
-    {"add", host_add},         {"redact", host_redact}, {"find_strings", host_find_strings},
-    {"is_data", host_is_data}, {"watch", host_watch},   {NULL, NULL},
+    {"add", host_add},
+    {"list", host_list},
+    {"redact", host_redact},
+    {"find_strings", host_find_strings},
+    {"is_data", host_is_data},
+    {"watch", host_watch},
+    {NULL, NULL},
 };

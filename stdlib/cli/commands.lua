@@ -45,6 +45,22 @@ commands.ALL = {
   },
 
   {
+    name = "diff",
+    forms = {
+      { "A B", "render two paths, and compare their resources" },
+      { "--base REF PATH...", "the same for the working tree and a Git revision" },
+    },
+    flags = {
+      "base ignore output format stop-at-apps no-validate app cluster jobs keep-going allow-cycles",
+      PARAMS,
+      SOURCES,
+      RULES,
+      SANDBOX,
+      LIMITS,
+    },
+  },
+
+  {
     name = "test",
     forms = { { "[PATH...]", "run *_test.lua files, and print TAP" } },
     flags = { "update dry-run", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },

@@ -26,6 +26,8 @@ local flags = {}
 ---@field jobs integer?
 ---@field keep_going boolean?
 ---@field allow_cycles boolean?
+---@field base string?
+---@field ignore string[]
 ---@field update boolean?
 ---@field no_validate boolean?
 ---@field skip_rule string[]
@@ -108,9 +110,9 @@ flags.ALL = {
   {
     name = "format",
     value = "FORMAT",
-    choices = { "yaml", "json" },
-    expects = "yaml or json",
-    help = "yaml (the default) or json",
+    choices = { "yaml", "json", "text", "markdown" },
+    expects = "yaml or json, and in diff text, json or markdown",
+    help = "yaml (the default) or json; diff: text, json or markdown",
   },
   { name = "values", value = "FILE", repeats = true, help = "fill `params` from a YAML file" },
   { name = "set", value = "KEY=VALUE", repeats = true, help = "fill `params`, typed as Helm does" },
@@ -156,6 +158,8 @@ flags.ALL = {
   },
   { name = "keep-going", help = "give the Applications that do render, and still fail" },
   { name = "allow-cycles", help = "render an Application that deploys itself, once" },
+  { name = "base", value = "REF", help = "diff: compare the working tree with this Git revision" },
+  { name = "ignore", value = "PATH", repeats = true, help = "diff: pass over this field" },
   { name = "update", help = "test: store the snapshots instead of checking them" },
   { name = "no-validate", help = "do not check what is emitted" },
   {

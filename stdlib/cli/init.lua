@@ -15,6 +15,15 @@ local function set_limits(parsed)
   end
 end
 
+---@param parsed cli.Flags
+---@param command cli.Command?
+local function check_diff_flags(parsed, command)
+  local has_format = parsed.format == "text" or parsed.format == "markdown"
+  if (has_format or parsed.base or #parsed.ignore > 0) and command ~= commands.find "diff" then
+    report.fail(nil, "--base, --ignore and the formats text and markdown go with: gitops-lua diff")
+  end
+end
+
 ---@param arguments string[]
 ---@return integer status
 local function dispatch(arguments)
@@ -27,6 +36,7 @@ local function dispatch(arguments)
     process.write("gitops-lua " .. commands.VERSION .. "\n")
     return 0
   end
+  check_diff_flags(parsed, command)
   set_limits(parsed)
   if command then
     table.remove(parsed.operands, 1)

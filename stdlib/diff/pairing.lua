@@ -8,6 +8,7 @@ local pairing = {}
 ---@class diff.Entry
 ---@field doc any
 ---@field home string? The file or the package that gave it, if no Application did.
+---@field whole Tree? The resource with its ignored fields.
 ---@field position integer? On its side.
 
 ---@class diff.Identity

@@ -1,5 +1,6 @@
 -- Changes as rows of text. The first character of a row says what it is: `-` old, `+` new, `~` a
--- changed resource, `!` a warning, `@` a place in a string, and a space anything else.
+-- changed resource, `!` a warning, `@` a place in a string, `#` where a change applies, and a space
+-- anything else.
 
 local colour = require "runtime.colour"
 local host = require "host.diff"
@@ -12,7 +13,14 @@ local rows = {}
 local LONG_VALUE = 400
 local SHARED_BYTES_KEPT = 40
 
-local STYLES = { ["-"] = "red", ["+"] = "green", ["~"] = "bold", ["!"] = "yellow", ["@"] = "cyan" }
+local STYLES = {
+  ["-"] = "red",
+  ["+"] = "green",
+  ["~"] = "bold",
+  ["!"] = "yellow",
+  ["@"] = "cyan",
+  ["#"] = "dim",
+}
 
 ---@param list string[]
 ---@param mark string

@@ -11,6 +11,10 @@ function process.allow_garbage(bytes) end
 ---@param seconds number 0 stops the timer.
 function process.limit_time(seconds) end
 
+---Differs in a worker.
+---@return integer
+function process.id() end
+
 ---Not sandboxed: recipes go through `sandbox.environment`.
 ---@param name string
 ---@return string?

@@ -12,4 +12,16 @@ function programs.grant(name) end
 ---@return string errors
 function programs.run(arguments, environment) end
 
+---Starts a program that answers requests, and ends with its input: when this process does.
+---@param arguments string[]
+---@param environment? table<string, string|false>
+---@return integer channel
+function programs.start(arguments, environment) end
+
+---Writes a short request, which may be empty, and waits for some of the answer.
+---@param channel integer
+---@param request string
+---@return string? answer Nil if the program has ended.
+function programs.exchange(channel, request) end
+
 return programs

@@ -5,6 +5,10 @@ local secret = {}
 ---@param text string
 function secret.add(text) end
 
+---All that were added, for another process to add.
+---@return string[]
+function secret.list() end
+
 ---For messages that leave the process by another way.
 ---@param text string
 ---@return string

@@ -19,6 +19,8 @@ local LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
 ---@field namespace string Its own.
 ---@field destination { name: string?, server: string?, namespace: string? }
 ---@field owner render.Owner
+---@field set Tree? In a fleet: the ApplicationSet that made it.
+---@field parent render.Application? In a fleet: what deploys it, or its set.
 ---@field private found render.Source[]?
 local Application = {}
 Application.__index = Application

@@ -27,7 +27,7 @@ local HASH_LENGTH = 16
 ---@class render.Visitor
 ---@field work fun(app: render.Application, docs: Tree[]): any May run in a worker, so it returns plain data.
 ---@field take fun(app: render.Application, result: any) Gets those results, in order.
----@field fail fun(problem: string, name: string) The run goes on if this returns.
+---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
 ---@field reset? function Runs before each Application, where that is rendered.
 ---@field progress? fun(done: integer, known: integer)
 
@@ -191,6 +191,7 @@ function Fleet:admit(docs, parent)
     for own in self:applications_of(doc, parent) do
       self:guard(own, parent, function()
         local app = Application.new(own)
+        app.set, app.parent = own ~= doc and doc or nil, parent and parent.app
         if self:is_new(app, parent) and self:enlist(app, parent, turn) then
           turn = turn + 1
         end
@@ -241,7 +242,7 @@ function Fleet:conclude(task, outcome)
   local app = task.app
   local problem = outcome.problem and app:blame(outcome.problem)
   if task.is_wanted and problem then
-    self.visitor.fail(problem, app.name)
+    self.visitor.fail(problem, app.name, app)
   elseif task.is_wanted then
     self.visitor.take(app, outcome.result)
   elseif problem and app:looks_like_parent() then

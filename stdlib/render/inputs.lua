@@ -54,15 +54,43 @@ local function render_package(folder, flags)
   return types.named(name).render_path(folder, flags)
 end
 
+---@class render.Reading
+---@field flags cli.Flags
+---@field batches Tree[][]
+---@field packages table<integer, string> By batch: the chart, kustomization or recipe that made it.
+---@field pass_over fun(problem: string)?
+
+---@param reading render.Reading
+---@param read function
+---@param ... any Its arguments.
+---@return any result Nil if it failed, and that is passed over.
+local function attempt(reading, read, ...)
+  if not reading.pass_over then
+    return read(...)
+  end
+  local succeeded, outcome = report.try(read, ...)
+  return succeeded and outcome or not succeeded and reading.pass_over(outcome) or nil
+end
+
+---@param reading render.Reading
+---@param make fun(path: string, flags: cli.Flags): Tree[]
+---@param path string
+local function add_package(reading, make, path)
+  table.insert(reading.batches, attempt(reading, make, path, reading.flags) or {})
+  reading.packages[#reading.batches] = path
+end
+
 ---@class render.Listing
 ---@field docs { doc: Tree, folder: string }[] Files of values and the like are left out.
 ---@field packages string[]
 ---@field homes table<string, true> The folders that hold Applications.
 
 ---@param root string
----@param written string? The real path of -o, which must not come back as input.
+---@param reading render.Reading
 ---@return render.Listing
-local function list_folder(root, written)
+local function list_folder(root, reading)
+  -- What -o has written must not come back as input.
+  local written = reading.flags.output and host.resolve(reading.flags.output)
   local listing = { docs = {}, packages = {}, homes = {} }
   glob.walk(root, function(path, kind)
     if written and select(2, report.try(host.resolve, path)) == written then
@@ -72,7 +100,8 @@ local function list_folder(root, written)
       return false
     elseif kind == "file" and EXTENSIONS[paths.extension(path)] then
       local folder = host.resolve((paths.split(path)))
-      for _, doc in ipairs(documents.read_file(path).stream) do
+      local file = attempt(reading, documents.read_file, path)
+      for _, doc in ipairs(file and file.stream or {}) do
         if tree.type(doc) == "map" and (doc.kind or doc.apiVersion) then
           table.insert(listing.docs, { doc = doc, folder = folder })
           listing.homes[folder] = Application.kind_of(doc) and true or listing.homes[folder]
@@ -85,37 +114,35 @@ end
 
 ---Where there are Applications, what lies in other folders is taken to be their sources.
 ---@param root string
----@param flags cli.Flags
----@param batches Tree[][]
-local function read_folder(root, flags, batches)
-  local listing, docs = list_folder(root, flags.output and host.resolve(flags.output)), {}
+---@param reading render.Reading
+local function read_folder(root, reading)
+  local listing, docs = list_folder(root, reading), {}
   local has_applications = next(listing.homes) ~= nil
   listing.homes[host.resolve(root)] = true
   for _, found in ipairs(listing.docs) do
     docs[#docs + 1] = (not has_applications or listing.homes[found.folder]) and found.doc or nil
   end
-  table.insert(batches, docs)
+  table.insert(reading.batches, docs)
   for _, folder in ipairs(has_applications and {} or listing.packages) do
-    table.insert(batches, render_package(folder, flags))
+    add_package(reading, render_package, folder)
   end
 end
 
 ---@param path string
----@param flags cli.Flags
----@param batches Tree[][]
-local function read_path(path, flags, batches)
+---@param reading render.Reading
+local function read_path(path, reading)
   if path == "-" then
-    table.insert(batches, documents.append({}, documents.read_input().stream))
+    table.insert(reading.batches, documents.append({}, documents.read_input().stream))
   elseif files.kind(path) == "folder" and type_of(path) == "directory" then
-    read_folder(path, flags, batches)
+    read_folder(path, reading)
   elseif files.kind(path) == "folder" then
-    table.insert(batches, render_package(path, flags))
+    add_package(reading, render_package, path)
   elseif paths.extension(path) == "lua" then
-    table.insert(batches, run_recipe(path, flags))
+    add_package(reading, run_recipe, path)
   elseif path:find "%.tgz$" or path:find "%.tar%.gz$" then
-    table.insert(batches, types.named("helm").render_path(path, flags))
+    add_package(reading, types.named("helm").render_path, path)
   else
-    table.insert(batches, documents.append({}, documents.read_file(path).stream))
+    table.insert(reading.batches, documents.append({}, documents.read_file(path).stream))
   end
 end
 
@@ -141,25 +168,27 @@ end
 ---@field docs Tree[] All of them.
 ---@field applications Tree[] With ApplicationSets.
 ---@field batches Tree[][] The other resources. Two batches may hold the same one.
+---@field packages table<integer, string> As in render.Reading.
 
 ---@param operands string[] Files, folders, globs, or - for standard input.
 ---@param flags cli.Flags
+---@param pass_over? fun(problem: string) Takes the failure of a file or a package, and the run goes on.
 ---@return render.Inputs
-function inputs.read(operands, flags)
-  local found, batches = {}, {}
+function inputs.read(operands, flags, pass_over)
+  local found, reading = {}, { flags = flags, batches = {}, packages = {}, pass_over = pass_over }
   for _, operand in ipairs(operands) do
     for _, path in ipairs(find(operand)) do
       found[#found + 1] = path
     end
   end
   for _, path in ipairs(documents.without_repeats(found)) do
-    read_path(path, flags, batches)
+    attempt(reading, read_path, path, reading)
   end
 
-  local read = { docs = {}, applications = {}, batches = {} }
-  for position, batch in ipairs(batches) do
+  local read = { docs = {}, applications = {}, batches = {}, packages = reading.packages }
+  for position, batch in ipairs(reading.batches) do
     read.batches[position] = {}
-    for _, doc in ipairs(resources.append({}, batch)) do
+    for _, doc in ipairs(attempt(reading, resources.append, {}, batch) or {}) do
       table.insert(read.docs, doc)
       table.insert(Application.kind_of(doc) and read.applications or read.batches[position], doc)
     end

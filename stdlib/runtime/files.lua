@@ -26,6 +26,9 @@ local pending_names = {}
 
 local has_pending = false
 
+---@type table<string, string> By path: what a pipe gave.
+local kept = {}
+
 ---@param path string
 ---@return boolean
 local function is_in_argument(path)
@@ -99,9 +102,19 @@ function files.fail_to_read(path, cause)
   report.fail(nil, "cannot read %s: %s%s", path, cause or "No such file or directory", hint)
 end
 
+---Reads a pipe now, so that it can be read any number of times, in forked processes too.
+---@param path string
+function files.keep_if_pipe(path)
+  local kind, is_regular = host.kind(path)
+  kept[path] = kind == "file" and not is_regular and files.read(path) or nil
+end
+
 ---@param path string
 ---@return string
 function files.read(path)
+  if kept[path] then
+    return kept[path]
+  end
   local change = has_pending and pending[host.resolve(path)]
   local content, cause
   if change then
@@ -154,8 +167,11 @@ function files.write(path, content)
 end
 
 ---Drops the pending writes, for a process that goes on after they were made or given up.
-function files.forget()
-  pending, pending_names, has_pending = {}, {}, false
+---@param except? string A path whose write stays.
+function files.forget(except)
+  local real = except and has_pending and host.resolve(except)
+  pending, pending_names, has_pending =
+    real and { [real] = pending[real] } or {}, {}, real and true or false
 end
 
 ---The pending writes that would make a difference.

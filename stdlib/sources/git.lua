@@ -22,7 +22,7 @@ local COMMAND = {
 }
 
 -- In a Git hook, these name the user's own repository.
-local ENVIRONMENT = {
+git.ENVIRONMENT = {
   GIT_ALTERNATE_OBJECT_DIRECTORIES = false,
   GIT_COMMON_DIR = false,
   GIT_DIR = false,
@@ -39,7 +39,7 @@ local ENVIRONMENT = {
 local function run(purpose, ...)
   local arguments = table.move(COMMAND, 1, #COMMAND, 1, {})
   table.move({ ... }, 1, select("#", ...), #arguments + 1, arguments)
-  return programs.run(purpose, arguments, ENVIRONMENT)
+  return programs.run(purpose, arguments, git.ENVIRONMENT)
 end
 
 ---@param purpose programs.Purpose

@@ -7,7 +7,13 @@ local sandbox = require "runtime.sandbox"
 local syntax = require "host.syntax"
 local tree = require "tree"
 
-local lock = {}
+---@alias lock.Addition { keys: string[], entry: lock.Entry }
+
+local lock = {
+  ---What this process has set.
+  ---@type lock.Addition[]
+  added = {},
+}
 
 local NAME = "gitops-lua.lock"
 local VERSION = 1
@@ -76,6 +82,7 @@ function lock.set(keys, entry)
     part = part[key]
   end
   part.resolved, part.digest = entry.resolved, entry.digest
+  table.insert(lock.added, { keys = keys, entry = entry })
   files.write(lock.path(), syntax.write_json(content --[[@as Tree]], "  ", true) .. "\n")
 end
 

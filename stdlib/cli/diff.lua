@@ -1,0 +1,192 @@
+-- gitops-lua diff: renders two sides, and compares their resources. The old side is rendered by a
+-- process of its own, so that the two share no params, generators, charts or lock file.
+
+local base = require "diff.base"
+local colour = require "runtime.colour"
+local commit = require "cli.commit"
+local documents = require "runtime.documents"
+local files = require "runtime.files"
+local host_report = require "host.report"
+local host_secret = require "host.secret"
+local ignore = require "diff.ignore"
+local inputs = require "render.inputs"
+local lock = require "sources.lock"
+local paths = require "runtime.paths"
+local process = require "host.process"
+local programs = require "host.programs"
+local report = require "runtime.report"
+local review = require "diff.review"
+local sandbox = require "runtime.sandbox"
+local side = require "diff.side"
+local snapshot = require "diff.snapshot"
+local template = require "host.template"
+local validate = require "validate"
+local workers = require "runtime.workers"
+
+local FORMATS_BY_EXTENSION = { json = "json", md = "markdown" }
+local FIXED_TIME = 946684800 -- The start of 2000.
+
+---@param flags cli.Flags
+local function check_usage(flags)
+  local operands = flags.operands
+  if flags.base and #operands == 0 or not flags.base and #operands ~= 2 then
+    report.fail(nil, "diff needs two paths, or --base REF and the paths to render")
+  elseif flags.format == "yaml" then
+    report.fail(nil, "diff has the formats text, json and markdown")
+  elseif flags.write or flags.dry_run or flags.shard then
+    report.fail(nil, "-w, --dry-run and --shard do not go with diff")
+  elseif flags.output and (flags.output:find "/$" or files.kind(flags.output) == "folder") then
+    report.fail(nil, "diff writes one file, but -o %s is a folder", flags.output)
+  end
+  for position, operand in ipairs(operands) do
+    if operand == "-" and (flags.base or position == 2 and operands[1] == "-") then
+      report.fail(nil, "standard input can be only one side of diff A B")
+    end
+  end
+end
+
+---Both sides need what the flags name, even if it comes through a pipe.
+---@param flags cli.Flags
+local function keep_pipes(flags)
+  for _, list in ipairs { flags.values, flags.cluster_secrets, flags.schema } do
+    for position, path in ipairs(list) do
+      list[position] = path == "-" and "/dev/stdin" or path
+      files.keep_if_pipe(list[position])
+    end
+  end
+end
+
+---@param operand string
+---@param flags cli.Flags
+---@return diff.Source
+local function open_path(operand, flags)
+  inputs.grant { operand }
+  sandbox.seal(flags)
+  return { operands = { operand }, start = files.kind(operand) == "folder" and operand or nil }
+end
+
+---@param open fun(): diff.Source Runs in the other process.
+---@param flags cli.Flags
+---@return { snapshot: diff.Snapshot, lock: string, locked: lock.Addition[] }
+local function render_old_side(open, flags)
+  local reply = workers.apart(function()
+    local taken = snapshot.take(open(), flags)
+    return {
+      snapshot = taken,
+      secrets = host_secret.list(),
+      locked = lock.added,
+      lock = lock.path(),
+    }
+  end, "the old side")
+  for _, secret in ipairs(reply.secrets) do
+    host_secret.add(secret)
+  end
+  return reply
+end
+
+---@param flags cli.Flags
+---@return diff.Snapshot old
+---@return diff.Source new
+local function two_paths(flags)
+  local old = render_old_side(function()
+    return open_path(flags.operands[1], flags)
+  end, flags)
+  local source = open_path(flags.operands[2], flags)
+  for _, added in ipairs(old.lock == lock.path() and old.locked or {}) do
+    lock.get(added.keys)
+    lock.set(added.keys, added.entry)
+  end
+  return old.snapshot, source
+end
+
+---@param flags cli.Flags
+---@return diff.Snapshot old
+---@return diff.Source new
+local function base_and_working_tree(flags)
+  inputs.grant(flags.operands)
+  local git = base.checkout_of(flags.operands)
+  programs.grant "git"
+  sandbox.seal(flags)
+  local revision = git:resolve(flags.base)
+  local old = render_old_side(function()
+    -- Its warnings are about files that have since changed, or are given again by the new side.
+    host_report.hold()
+    base.enter(git, revision, flags)
+    return { operands = base.existing(flags.operands) }
+  end, flags).snapshot
+
+  local operands = base.existing(flags.operands)
+  local known = {}
+  for _, operand in ipairs(table.move(operands, 1, #operands, #old.operands + 1, old.operands)) do
+    known[operand] = true
+  end
+  for _, operand in ipairs(flags.operands) do
+    if not known[operand] then
+      documents.fail_to_find(operand)
+    end
+  end
+  return old, { operands = operands }
+end
+
+---Says what has gone wrong on standard error, and adds it to the report.
+---@param found diff.Report
+---@param old diff.Snapshot
+---@param flags cli.Flags
+local function add_warnings(found, old, flags)
+  local function add(text)
+    report.write(text .. "\n")
+    table.insert(found.warnings, text)
+  end
+  for _, problem in ipairs(old.problems) do
+    add(
+      ("%s\n  so this does not render at %s, and what it gives now shows as added"):format(
+        problem,
+        flags.base or flags.operands[1]
+      )
+    )
+  end
+  for _, problem in ipairs(found.failures) do
+    add(problem .. "\n  so it is left out of the comparison")
+  end
+  validate.report(found.findings)
+  if #found.findings > 0 then
+    table.insert(
+      found.warnings,
+      (require("validate.display").text(found.findings, false):gsub("\n$", ""))
+    )
+  end
+end
+
+---@param found diff.Report
+---@param flags cli.Flags
+local function deliver(found, flags)
+  local file = flags.output ~= "-" and flags.output or nil
+  local format = flags.format or file and FORMATS_BY_EXTENSION[paths.extension(file)] or "text"
+  local text =
+    require("diff.formats." .. format)(found, file and colour.plain or colour.painter "output")
+  files.forget(lock.path())
+  if file then
+    files.write(file, text)
+  end
+  commit.finish(file and "" or text)
+end
+
+---@param flags cli.Flags
+---@return integer status
+return function(flags)
+  check_usage(flags)
+  local strip = ignore(flags.ignore)
+  keep_pipes(flags)
+  template.fix(
+    math.tointeger(tonumber(process.environment "SOURCE_DATE_EPOCH" or "")) or FIXED_TIME
+  )
+  local old, source = (flags.base and base_and_working_tree or two_paths)(flags)
+  local found = review(old, source, flags, strip)
+  local has_failed = #found.failures > 0 or not flags.base and #old.problems > 0
+  if side.is_filtered(flags) and old.matched + found.matched == 0 and not has_failed then
+    report.fail(nil, "no Application matches --app and --cluster, on either side")
+  end
+  add_warnings(found, old, flags)
+  deliver(found, flags)
+  return has_failed and 2 or #found.removed + #found.groups + #old.problems > 0 and 1 or 0
+end

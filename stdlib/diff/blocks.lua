@@ -1,0 +1,149 @@
+-- A report as blocks of rows, which the text and the Markdown share.
+
+local pairing = require "diff.pairing"
+local rows = require "diff.rows"
+
+local blocks = {}
+
+local MOST_LISTED = 10
+local MARKS = { added = "+", removed = "-", changed = "~" }
+
+---@param count integer
+---@param noun string
+---@return string
+function blocks.counted(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+---@generic T
+---@param items T[]
+---@param name_of fun(item: T): string?
+---@return string[] names Each once, in their order.
+---@return table<string, integer> counts
+local function distinct(items, name_of)
+  local names, counts = {}, {}
+  for _, item in ipairs(items) do
+    local name = name_of(item)
+    if name then
+      names[#names + 1] = not counts[name] and name or nil
+      counts[name] = (counts[name] or 0) + 1
+    end
+  end
+  return names, counts
+end
+
+---@param list string[]
+---@param verb string
+---@param identities diff.Identity[]
+local function add_resources(list, verb, identities)
+  local is_long = #identities > MOST_LISTED
+  local names, counts = distinct(identities, function(identity)
+    return pairing.describe(is_long and { kind = identity.kind } or identity)
+  end)
+  for _, name in ipairs(names) do
+    list[#list + 1] = ("    %s %s%s"):format(
+      verb,
+      name,
+      is_long and (" (%d)"):format(counts[name]) or ""
+    )
+  end
+end
+
+---Applications that fare alike share a block.
+---@param removed diff.Removed[]
+---@return string[][]
+function blocks.of_removed(removed)
+  local found, details, by_details = {}, {}, {}
+  for _, app in ipairs(removed) do
+    local list = { "    " .. app.reason }
+    add_resources(list, "deletes", app.deleted)
+    add_resources(list, "leaves", app.kept)
+    local key = table.concat(list, "\n")
+    if not by_details[key] then
+      by_details[key] = {}
+      found[#found + 1], details[#found + 1] = by_details[key], list
+    end
+    local verdict = app.cascades and "deletion cascades" or "deletion does not cascade"
+    table.insert(
+      by_details[key],
+      ("- Application/%s on %s: removed; %s"):format(app.name, app.cluster, verdict)
+    )
+  end
+  for position, list in ipairs(details) do
+    table.move(list, 1, #list, #found[position] + 1, found[position])
+  end
+  return found
+end
+
+---@param target diff.Target
+---@return string?
+local function place_of(target)
+  if target.kind == "Application" and target.name == target.application then
+    return "on " .. target.cluster
+  end
+  return target.application and ("%s on %s"):format(target.application, target.cluster)
+    or target.home
+end
+
+---@param target diff.Target
+---@return string
+local function describe(target)
+  local place = place_of(target)
+  return pairing.describe(target) .. (place and (" (%s)"):format(place) or "")
+end
+
+---@param group diff.Group
+---@return string
+local function heading_of(group)
+  local targets = group.targets
+  local note = group.note and "; " .. group.note or ""
+  if #targets == 1 then
+    return ("%s %s: %s%s"):format(MARKS[group.status], describe(targets[1]), group.status, note)
+  end
+  local names = distinct(targets, pairing.describe)
+  local clusters = distinct(targets, function(target)
+    return target.cluster
+  end)
+  return ("%s %s: %s %d times%s%s"):format(
+    MARKS[group.status],
+    #names == 1 and names[1] or pairing.describe { kind = targets[1].kind },
+    group.status,
+    #targets,
+    #clusters > 0 and ", on " .. blocks.counted(#clusters, "cluster") or "",
+    note
+  )
+end
+
+---@param group diff.Group
+---@return string[]
+function blocks.of_group(group)
+  local list, targets = { heading_of(group) }, group.targets
+  for _, field in ipairs(group.fields) do
+    rows.add_field(list, field)
+  end
+  -- Whatever is removed is named, however much that is.
+  local listed = group.status == "removed" and #targets or math.min(#targets, MOST_LISTED)
+  for position = 1, #targets > 1 and listed or 0 do
+    list[#list + 1] = "# " .. describe(targets[position])
+  end
+  list[#list + 1] = listed < #targets and ("# and %d more"):format(#targets - listed) or nil
+  return list
+end
+
+---"1 Application removed, 3 resources changed", which holds none of the user's text.
+---@param report diff.Report
+---@return string summary Empty if nothing differs.
+function blocks.summary(report)
+  local parts = {}
+  local function add(count, noun, what)
+    parts[#parts + 1] = count > 0 and blocks.counted(count, noun) .. " " .. what or nil
+  end
+  add(#report.removed, "Application", "removed")
+  add(report.counts.removed, "resource", "removed")
+  add(report.counts.changed, "resource", "changed")
+  add(report.counts.added, "resource", "added")
+  add(report.counts.immutable, "resource", "with a change to an immutable field")
+  return table.concat(parts, ", ")
+end
+
+return blocks

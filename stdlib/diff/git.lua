@@ -1,0 +1,153 @@
+-- Reads the commits of a checkout, with the user's own git. Nothing here changes the checkout.
+
+local ENVIRONMENT = require("sources.git").ENVIRONMENT
+local host = require "host.programs"
+local process = require "host.process"
+local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
+
+---@class diff.Git
+---@field folder string The real path of the checkout.
+---@field private channel integer To `git cat-file --batch`.
+---@field private owner integer? The process that may use that channel.
+local Git = {}
+Git.__index = Git
+
+---@class diff.Object
+---@field kind "folder"|"file"|"link"|"submodule"
+---@field id string
+
+local KINDS = { ["40000"] = "folder", ["120000"] = "link", ["160000"] = "submodule" }
+
+---@param folder string
+---@return diff.Git
+function Git.at(folder)
+  return setmetatable({ folder = folder }, Git)
+end
+
+---@param ... string
+---@return string[]
+function Git:command(...)
+  -- A partial clone downloads what it lacks, which is for --fetch to allow.
+  local network = sandbox.flags.fetch and "protocol.ext.allow=never" or "protocol.allow=never"
+  return { "git", "-C", self.folder, "-c", "core.fsmonitor=false", "-c", network, ... }
+end
+
+---@param ... string
+---@return string? output Nil if git fails.
+---@return string errors
+function Git:try(...)
+  return host.run(self:command(...), ENVIRONMENT)
+end
+
+---@param ... string
+---@return string output
+function Git:run(...)
+  local output, errors = self:try(...)
+  if not output then
+    report.fail(nil, "--base: %s", (errors:gsub("%s+$", ""):gsub("\n+", "\n  ")))
+  end
+  return output --[[@as string]]
+end
+
+---@param revision string
+---@return string? commit
+function Git:find(revision)
+  local output =
+    self:try("rev-parse", "--verify", "--quiet", "--end-of-options", revision .. "^{commit}")
+  return output and output:match "^%x+"
+end
+
+---@param what string
+function Git:fail_to_find(what)
+  local is_shallow = self:run("rev-parse", "--is-shallow-repository"):find "^true"
+  report.fail(
+    nil,
+    "--base: %s; %s",
+    what,
+    is_shallow
+        and "this is a shallow clone, so fetch more: git fetch --unshallow origin" .. " '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, set fetch-depth: 0)"
+      or "check the name, or run git fetch"
+  )
+end
+
+---@param revision string With `A...B` or `A...`, it is where B or HEAD left A.
+---@return string commit
+function Git:resolve(revision)
+  local one, other = revision:match "^(.+)%.%.%.(.*)$"
+  if one then
+    local base =
+      self:try("merge-base", self:resolve(one), self:resolve(other ~= "" and other or "HEAD"))
+    return base and base:match "%x+"
+      or self:fail_to_find(("%s have no commit in common here"):format(revision)) --[[@as string]]
+  end
+  local commit = self:find(revision)
+  if not commit and self:find("refs/remotes/origin/" .. revision) then
+    report.fail(
+      nil,
+      "--base: there is no revision '%s'; did you mean 'origin/%s'?",
+      revision,
+      revision
+    )
+  end
+  return commit or self:fail_to_find(("there is no revision '%s'"):format(revision)) --[[@as string]]
+end
+
+---The files and folders that Git ignores, from the top of the checkout.
+---@return string[]
+function Git:ignored()
+  local names = {}
+  local output =
+    self:run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+  for name in output:gmatch "(.-)/?%z" do
+    names[#names + 1] = name
+  end
+  return names
+end
+
+---@param id string
+---@return string? content Nil if the repository lacks it.
+function Git:read(id)
+  -- A worker must not take the answers that are meant for another.
+  if self.owner ~= process.id() then
+    self.channel = host.start(self:command("cat-file", "--batch"), ENVIRONMENT)
+    self.owner = process.id()
+  end
+  local answer = host.exchange(self.channel, id .. "\n")
+  while answer and not answer:find("\n", 1, true) do
+    local more = host.exchange(self.channel, "")
+    answer = more and answer .. more
+  end
+  local size, start = (answer or ""):match "^%x+ %a+ (%d+)\n()"
+  if not size then
+    self.owner = nil
+    return nil
+  end
+  -- A line break follows the content.
+  local pieces, left = { answer }, start + tonumber(size) - #answer
+  while left > 0 do
+    local piece = host.exchange(self.channel, "")
+    if not piece then
+      return nil
+    end
+    pieces[#pieces + 1], left = piece, left - #piece
+  end
+  return table.concat(pieces):sub(start, -2)
+end
+
+---@param id string Of a tree or a commit.
+---@return table<string, diff.Object>? objects By name.
+function Git:list(id)
+  local content, objects, position = self:read(id .. "^{tree}"), {}, 1
+  local layout = "zc" .. math.floor(#id / 2)
+  while content and position <= #content do
+    local heading, digest
+    heading, digest, position = layout:unpack(content, position)
+    local mode, name = heading:match "^0*(%d+) (.*)"
+    objects[name] =
+      { kind = KINDS[mode] or "file", id = ("%02x"):rep(#digest):format(digest:byte(1, -1)) }
+  end
+  return content and objects
+end
+
+return Git

@@ -1,0 +1,239 @@
+-- Makes this process see a checkout as it was at a commit, by standing in for host.files. Every
+-- path keeps its name, so flags, remotes, the lock file and messages need no translation.
+--
+-- What lies outside the checkout, and what Git ignores, is still read from the disk, and so still
+-- passes through the sandbox.
+
+local Git = require "diff.git"
+local cache = require "host.cache"
+local encoding = require "host.encoding"
+local host = require "host.files"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
+
+local MOST_LINKS = 40
+
+---@class diff.Node: diff.Object
+---@field git diff.Git
+---@field children table<string, diff.Node>?
+
+---Stands for whatever is on the disk.
+local DISK = {} --[[@as diff.Node]]
+
+local disk =
+  { resolve = host.resolve, read = host.read, kind = host.kind, list = host.list, link = host.link }
+
+---@class diff.Overlay
+---@field root string
+---@field nodes table<string, diff.Node|false> By real path.
+---@field reals table<string, string> By any path.
+---@field ignored table<string, string[]> By the real path of a folder: names in it.
+---@field borrowed table<string, true> Real paths that are read from the disk if the commit lacks them.
+local Overlay = {}
+Overlay.__index = Overlay
+
+---@param real string
+---@param node diff.Node
+local function fail_to_read(real, node)
+  report.fail(
+    nil,
+    "Git lacks %s as it was at the base; %s",
+    paths.relative(real, sandbox.working_folder),
+    node.kind == "submodule" and "run git fetch in that submodule"
+      or "in a partial clone, allow its download with --fetch"
+  )
+end
+
+---@param real string
+---@param node diff.Node A folder or a submodule.
+---@return table<string, diff.Node>
+function Overlay:children(real, node)
+  if node.children then
+    return node.children
+  end
+  local git, is_checkout = node.git, node.kind == "submodule" or real == self.root
+  if node.kind == "submodule" then
+    -- One that is not checked out is an empty folder on both sides.
+    if not disk.kind(real .. "/.git") then
+      return {}
+    end
+    git = Git.at(real)
+  end
+  local children = git:list(node.id) or fail_to_read(real, node) --[[@as table<string, diff.Node>]]
+  for _, child in pairs(children) do
+    child.git = git
+  end
+  for _, name in ipairs(self.ignored[real] or {}) do
+    children[name] = children[name] or DISK
+  end
+  children[".git"] = is_checkout and DISK or nil
+  node.children = children
+  return children
+end
+
+---@param node diff.Node|false
+---@return boolean
+local function is_folder(node)
+  return node and (node.kind == "folder" or node.kind == "submodule")
+end
+
+---@param real string No folder in it is a link.
+---@return diff.Node|false
+function Overlay:node_at(real)
+  local node = self.nodes[real]
+  if node == nil and not paths.is_within(real, self.root) then
+    return DISK
+  elseif node == nil then
+    local folder, name = paths.split(real)
+    local parent = self:node_at(folder)
+    node = parent == DISK and DISK
+      or is_folder(parent) and self:children(folder, parent --[[@as diff.Node]])[name]
+      or false
+    self.nodes[real] = node
+  end
+  return node or self.borrowed[real] and DISK or false
+end
+
+---@param real string
+---@param node diff.Node
+---@return string
+local function content_of(real, node)
+  return node.git:read(node.id) or fail_to_read(real, node) --[[@as string]]
+end
+
+---@param path string
+---@param links integer Those followed so far.
+---@return string real
+function Overlay:follow(path, links)
+  if self.reals[path] then
+    return self.reals[path]
+  end
+  local folder, name = paths.split(path)
+  folder = self:follow(folder, links)
+  local real = name == ".." and paths.split(folder)
+    or paths.join(folder, name ~= "" and name or ".")
+  local node = self:node_at(real)
+  if node == DISK then
+    -- A folder on the way may well be outside the sandbox. The end of the way is checked.
+    local is_reachable, resolved = report.try(disk.resolve, real)
+    real = is_reachable and resolved or real
+  elseif node and node.kind == "link" then
+    if links == MOST_LINKS then
+      report.fail(nil, "cannot find %s: Too many levels of symbolic links", path)
+    end
+    real = self:follow(paths.join(folder, content_of(real, node)), links + 1)
+  end
+  self.reals[path] = real
+  return real
+end
+
+---@param path string
+---@return diff.Node|false
+---@return string real
+function Overlay:find(path)
+  if path == "" or path:find "%z" then
+    return DISK, path
+  end
+  local real = self:follow(path, 0)
+  return self:node_at(real), real
+end
+
+---A checkout may hold a file otherwise than Git does: decrypted, out of LFS, or with CRLF.
+---@param real string
+---@param node diff.Node
+---@return string
+local function checked_out_content(real, node)
+  local stored = content_of(real, node)
+  local is_reachable, _, is_regular = report.try(disk.kind, real)
+  local current = is_reachable and is_regular and disk.read(real) or ""
+  local digest = stored:match "^version https://git%-lfs[^\n]*\noid sha256:(%x+)"
+  if current == stored or digest and digest == encoding.sha256(current) then
+    return current
+  elseif
+    stored:find "^%zGITCRYPT" or current:find("\r\n", 1, true) and not stored:find("\r", 1, true)
+  then
+    local path = paths.relative(real, node.git.folder)
+    return node.git:try("cat-file", "--filters", "--path=" .. path, node.id) or stored
+  end
+  return stored
+end
+
+local ABSENT = "No such file or directory"
+
+---What host.files does with something in the checkout.
+---@type table<string, fun(self: diff.Overlay, node: diff.Node|false, real: string, ...): ...>
+local OPERATIONS = {}
+
+function OPERATIONS.resolve(_, _, real, access)
+  return access == "write" and disk.resolve(real, access) or real
+end
+
+function OPERATIONS.kind(_, node)
+  if node then
+    return is_folder(node) and "folder" or "file", not is_folder(node)
+  end
+end
+
+function OPERATIONS.read(_, node, real)
+  if not node or is_folder(node) then
+    return nil, node and "Is a directory" or ABSENT
+  end
+  return checked_out_content(real, node)
+end
+
+function OPERATIONS.list(self, node, real)
+  if not node or not is_folder(node) then
+    return nil, node and "Not a directory" or ABSENT
+  end
+  return report.keys(self:children(real, node))
+end
+
+function OPERATIONS.link(self, node, real, name)
+  local child = node and is_folder(node) and self:children(real, node)[name]
+  if child == DISK then
+    return disk.link(real, name)
+  end
+  return child and child.kind == "link" and content_of(paths.join(real, name), child) or nil
+end
+
+function Overlay:stand_in()
+  for name, operation in pairs(OPERATIONS) do
+    host[name] = function(path, ...)
+      local node, real = self:find(path)
+      if node == DISK then
+        return disk[name](real, ...)
+      end
+      return operation(self, node, real, ...)
+    end
+  end
+  -- In CI, the cache of downloads is often kept in the checkout.
+  local admit = cache.admit
+  rawset(cache, "admit", function(entry)
+    local real = admit(entry)
+    self.borrowed[real] = true
+    return real
+  end)
+end
+
+---@param git diff.Git
+---@param commit string
+---@param borrowed string[] Paths to read from the disk if the commit lacks them.
+return function(git, commit, borrowed)
+  local overlay = setmetatable({
+    root = git.folder,
+    nodes = { [git.folder] = { kind = "folder", id = commit, git = git } },
+    reals = { ["."] = sandbox.working_folder, ["/"] = "/" },
+    ignored = {},
+    borrowed = {},
+  }, Overlay)
+  for _, path in ipairs(git:ignored()) do
+    local folder, name = paths.split(paths.join(git.folder, path))
+    overlay.ignored[folder] = overlay.ignored[folder] or {}
+    table.insert(overlay.ignored[folder], name)
+  end
+  for _, path in ipairs(borrowed) do
+    overlay.borrowed[disk.resolve(path)] = true
+  end
+  overlay:stand_in()
+end

@@ -1,0 +1,136 @@
+-- Compares the two sides of one scope. It runs in workers, and so gives plain data.
+
+local deletion = require "diff.deletion"
+local fields = require "diff.fields"
+local host = require "host.diff"
+local pairing = require "diff.pairing"
+local snapshot = require "diff.snapshot"
+local validate = require "validate"
+
+---@class diff.Change
+---@field status "added"|"removed"|"changed"
+---@field identity diff.Identity
+---@field home string? Only where the identity alone is ambiguous.
+---@field fields diff.Field[]
+---@field note string?
+
+---@class diff.Outcome
+---@field changes diff.Change[]
+---@field findings validate.Finding[] In what is new or changed. The rest is not this change's fault.
+
+---@class diff.Sides
+---@field old diff.Snapshot
+---@field record diff.Record? The scope on the old side.
+---@field scope diff.Scope
+---@field entries diff.Entry[]
+---@field declaration Tree?
+
+---Most resources are the same byte for byte, and need not even be unpacked.
+---@param sides diff.Sides
+---@return diff.Entry[] old
+---@return diff.Entry[] new
+local function unsettled(sides)
+  local record, entries = sides.record, sides.entries
+  if not record or not sides.scope.name then
+    return record and snapshot.entries(sides.old, record) or {},
+      table.move(entries, 1, #entries, 1, {})
+  end
+  local is_old, is_same, new = {}, {}, {}
+  for _, number in ipairs(record.resources) do
+    is_old[sides.old.packed[number]] = true
+  end
+  for _, entry in ipairs(entries) do
+    local bytes = host.pack(entry.doc)
+    is_same[bytes] = is_old[bytes]
+    new[#new + 1] = not is_old[bytes] and entry or nil
+  end
+  return snapshot.entries(sides.old, record, is_same), new
+end
+
+---@param entries diff.Entry[]
+---@param strip fun(doc: Tree): Tree
+---@return diff.Entry[]
+local function stripped(entries, strip)
+  local copies = {}
+  for position, entry in ipairs(entries) do
+    copies[position] = { doc = strip(entry.doc), home = entry.home, whole = entry.doc }
+  end
+  return copies
+end
+
+---@param pair diff.Pair
+---@param sides diff.Sides
+---@return diff.Change?
+local function change_of(pair, sides)
+  local change = { identity = pair.identity, home = (pair.new or pair.old).home, fields = {} }
+  if not pair.new then
+    change.status = "removed"
+    change.note = sides.declaration and deletion.pruning(pair.old.whole, sides.declaration)
+  elseif not pair.old then
+    change.status, change.fields = "added", { fields.whole(nil, pair.new.doc) }
+    change.note = sides.record and sides.record.has_failed and "or unknown, as the base fails"
+      or nil
+  else
+    change.status, change.fields = "changed", fields.between(pair.old.doc, pair.new.doc, true)
+  end
+  return (not pair.new or #change.fields > 0) and change or nil
+end
+
+---@param found diff.Pair[]
+---@return table<string, integer> counts By the description of a resource.
+local function count_identities(found)
+  local counts = {}
+  for _, pair in ipairs(found) do
+    local name = pairing.describe(pair.identity)
+    counts[name] = (counts[name] or 0) + 1
+  end
+  return counts
+end
+
+---@param docs Tree[]
+---@param scope diff.Scope
+---@return validate.Finding[]
+local function findings_in(docs, scope)
+  local findings = {}
+  local function keep(found)
+    for _, finding in ipairs(found) do
+      findings[#findings + 1] = finding.severity ~= "note" and finding or nil
+    end
+  end
+  if scope.name then
+    keep(validate.check(docs, { application = scope.name }))
+  end
+  -- Two overlays may each have a resource, which is no duplicate.
+  for _, doc in ipairs(scope.name and {} or docs) do
+    keep(validate.check { doc })
+  end
+  keep(#docs > 0 and validate.take(docs) or {})
+  return findings
+end
+
+---@param sides diff.Sides
+---@param strip fun(doc: Tree): Tree
+---@return diff.Outcome
+return function(sides, strip)
+  local old, new = unsettled(sides)
+  local declared = sides.record and sides.record.declaration
+  if sides.declaration and host.pack(sides.declaration) ~= declared then
+    table.insert(new, 1, { doc = sides.declaration })
+    if declared then
+      table.insert(old, 1, { doc = host.unpack(declared) })
+    end
+  end
+
+  local found = pairing.pair(stripped(old, strip), stripped(new, strip))
+  local counts = not sides.scope.name and count_identities(found)
+  local changes, touched = {}, {}
+  for _, pair in ipairs(found) do
+    local change = change_of(pair, sides)
+    if change then
+      change.home = counts and counts[pairing.describe(pair.identity)] > 1 and change.home or nil
+      changes[#changes + 1] = change
+      touched[#touched + 1] = pair.new and pair.new.whole
+    end
+  end
+  return { changes = changes, findings = findings_in(touched, sides.scope) }
+end

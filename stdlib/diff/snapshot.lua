@@ -1,0 +1,87 @@
+-- The old side of a comparison, as plain data that can leave the process which rendered it.
+
+local host = require "host.diff"
+local side = require "diff.side"
+
+local snapshot = {}
+
+---@class diff.Record
+---@field scope diff.Scope
+---@field resources integer[] Positions in the snapshot's `packed`.
+---@field homes table<integer, string>
+---@field declaration string? Packed.
+---@field has_failed true? Its resources are unknown.
+
+---@class diff.Snapshot
+---@field operands string[]
+---@field records diff.Record[]
+---@field packed string[] Each resource once, however many Applications deploy it.
+---@field sets table<string, string> Packed ApplicationSets, by NAMESPACE/NAME.
+---@field problems string[]
+---@field matched integer
+
+---@param entries diff.Entry[]
+---@return { packed: string[], homes: table<integer, string> }
+local function pack_entries(_, entries)
+  local packed, homes = {}, {}
+  for position, entry in ipairs(entries) do
+    packed[position], homes[position] = host.pack(entry.doc), entry.home
+  end
+  return { packed = packed, homes = homes }
+end
+
+---With --base or --keep-going, what cannot be rendered is listed instead of ending the run.
+---@param source diff.Source
+---@param flags cli.Flags
+---@return diff.Snapshot
+function snapshot.take(source, flags)
+  local taken = { operands = source.operands, records = {}, packed = {}, sets = {}, problems = {} }
+  local positions = {}
+  local function pass_over(problem)
+    table.insert(taken.problems, (flags.base or flags.keep_going) and problem or error(problem, 0))
+  end
+  local function add_record(scope, result, declaration)
+    local record = { scope = scope, resources = {}, homes = result.homes }
+    for position, bytes in ipairs(result.packed) do
+      positions[bytes] = positions[bytes] or #taken.packed + 1
+      taken.packed[positions[bytes]] = taken.packed[positions[bytes]] or bytes
+      record.resources[position] = positions[bytes]
+    end
+    record.declaration = declaration and host.pack(declaration)
+    record.has_failed = result.has_failed
+    table.insert(taken.records, record)
+  end
+
+  source.pass_over = flags.base and pass_over
+  taken.matched = side.visit(source, flags, {
+    work = pack_entries,
+    take = add_record,
+    fail = function(problem, _, scope, declaration)
+      pass_over(problem)
+      if scope then
+        add_record(scope, { packed = {}, homes = {}, has_failed = true }, declaration)
+      end
+    end,
+    meet_set = function(object, set)
+      taken.sets[object] = host.pack(set)
+    end,
+  })
+  return taken
+end
+
+---@param taken diff.Snapshot
+---@param record diff.Record
+---@param except? table<string, any> By packed resource: those to leave out.
+---@return diff.Entry[]
+function snapshot.entries(taken, record, except)
+  local entries = {}
+  for position, number in ipairs(record.resources) do
+    local bytes = taken.packed[number]
+    if not (except and except[bytes]) then
+      entries[#entries + 1] = { doc = host.unpack(bytes), home = record.homes[position] }
+    end
+  end
+  return entries
+end
+
+return snapshot
