@@ -117,10 +117,19 @@ static const char *second_opinion(const Events *events, size_t offset) {
   return wording;
 }
 
+/* Text that is pasted from a web page has them. A key that lacks its space fails a line later. */
+static bool is_near_no_break_space(Text text, size_t offset) {
+  size_t start = line_start(text, offset);
+  if (start > 1) start = line_start(text, start - 2);
+  return text_contains(text_slice(text, start, line_end(text, offset)), TEXT("\xC2\xA0"));
+}
+
 static const char *advice_for(const Events *events, size_t offset) {
   const char *problem = events->parser.problem;
   char found = events->text.bytes[offset];
   if (found == '\t') return "; indent with spaces, not tabs";
+  if (is_near_no_break_space(events->text, offset))
+    return "; this line or the one above has a no-break space (U+00A0), which is no space to YAML";
   if (strstr(problem, "mapping values are not allowed"))
     return "; check the indentation, and quote a value that holds ': '";
   if (strstr(problem, "escape")) return "; use single quotes, or double the backslash";

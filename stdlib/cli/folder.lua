@@ -45,7 +45,7 @@ local function read_index(path)
   if not files.kind(path) then
     return { files = {} }
   end
-  local index = syntax.read_json(files.read(path), path)[1]
+  local index = syntax.read_json(files.decode(files.read(path), path), path)[1]
   local where = { file = path, line = 1 }
   if tree.type(index) ~= "map" or math.type(index.version) ~= "integer" then
     report.fail(where, "this is no output index; restore it, or empty its folder")

@@ -195,8 +195,10 @@ end
 ---@param template helm.Template
 ---@return host.TemplateSet
 function charts.parsed(template)
-  template.parsed = template.parsed
-    or templates.parse(template.content, template.path, charts.DIALECT)
+  if not template.parsed then
+    chart_files.warn_if_wide(template.content, template.path)
+    template.parsed = templates.parse(template.content, template.path, charts.DIALECT)
+  end
   return template.parsed
 end
 

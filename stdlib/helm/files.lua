@@ -39,11 +39,25 @@ local function read_regular(path)
   return without_mark(content)
 end
 
+---Helm takes the bytes of templates and of .helmignore as they are, and finds nothing in UTF-16.
+---@param content string
+---@param path string
+function chart_files.warn_if_wide(content, path)
+  if files.wide_encoding(content) then
+    report.warn(
+      { file = path, line = 1 },
+      "this file is UTF-16, which Helm does not understand here; save it as UTF-8"
+    )
+  end
+end
+
 ---@param root string
 ---@return helm.IgnoreRule[]
 local function ignore_rules(root)
   local path = paths.join(root, ".helmignore")
-  local rules = ignore.parse(files.kind(path) and read_regular(path) or "", path)
+  local content = files.kind(path) and read_regular(path) or ""
+  chart_files.warn_if_wide(content, path)
+  local rules = ignore.parse(content, path)
   local rule = ignore.find(rules, "Chart.yaml", false)
   if rule then
     local cause = rule.is_negated and ": in Helm, ! ignores all that does not match" or ""

@@ -130,13 +130,19 @@ end
 
 local UTF16_MARKS = { ["\xFF\xFE"] = "UTF-16LE", ["\xFE\xFF"] = "UTF-16BE" }
 
+---@param bytes string
+---@return string? encoding Nil unless they start with the mark of UTF-16.
+function files.wide_encoding(bytes)
+  return UTF16_MARKS[bytes:sub(1, 2)]
+end
+
 ---Gives UTF-8 for text that may be UTF-16, as PowerShell writes it.
 ---@param bytes string
 ---@param name string
 ---@return string text
 ---@return string? encoding Nil for UTF-8.
 function files.decode(bytes, name)
-  local from = UTF16_MARKS[bytes:sub(1, 2)]
+  local from = files.wide_encoding(bytes)
   if not from then
     return bytes
   end

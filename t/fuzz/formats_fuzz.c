@@ -62,14 +62,18 @@ static void check_toml(Heap *heap, Text text) {
               written, "what toToml writes, fromToml reads");
 }
 
-/* Helm leaves this key unquoted, so that it reads back as a merge. */
-static bool is_merge_key(const Node *node) {
+/* Helm leaves the key `<<` unquoted, and folds or refuses some control characters. */
+static bool is_changed_by_helm(const Node *node) {
+  for (size_t at = 0; is_string(node) && at < node->string.length;) {
+    uint32_t character = utf8_next(node->string, &at);
+    if ((character >= 0x7F && character < 0xA0) || (character | 1) == 0xFFFF) return true;
+  }
   return string_is(node, "<<");
 }
 
 static void check_to_yaml(Heap *heap, Text text) {
   const Node *value = try_yaml(heap, text);
-  if (!is_collection(value) || !is_portable(value) || has_node(value, is_merge_key)) return;
+  if (!is_collection(value) || !is_portable(value) || has_node(value, is_changed_by_helm)) return;
   const Node *written = try_template(heap, DIALECT_DEFAULT, TEXT("{{ toYaml . }}\n"), value);
   expect(written != NULL, "toYaml writes any tree");
   expect_tree(heap, try_yaml(heap, written->string), value, "what toYaml writes reads back");
