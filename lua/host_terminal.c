@@ -1,18 +1,16 @@
-/* The REPL's input: libedit on a terminal, its history, and plain lines otherwise. There is one
+/* The REPL's input: libedit on a terminal, and plain lines otherwise. There is one
  * terminal and libedit's callbacks take no context, so the editor is static. */
 #define _DEFAULT_SOURCE
 #include <errno.h>
 #include <histedit.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "lua/descriptor.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
-enum { HISTORY_SIZE = 1000, USUAL_ROWS = 24, USUAL_COLUMNS = 80, COMPLETER = 2 };
+enum { RECALLED_ENTRIES = 2000, USUAL_ROWS = 24, USUAL_COLUMNS = 80, COMPLETER = 2 };
 
 static struct {
   EditLine *line;
@@ -51,14 +49,6 @@ static unsigned char complete(EditLine *line, int key) {
   return has_listed ? CC_REDISPLAY : CC_REFRESH;
 }
 
-static History *new_history(Heap *heap) {
-  History *entries = history_init();
-  if (!entries) fail_out_of_memory(heap);
-  history(entries, &(HistEvent){0}, H_SETSIZE, HISTORY_SIZE);
-  history(entries, &(HistEvent){0}, H_SETUNIQUE, 1);
-  return entries;
-}
-
 static int host_open(lua_State *L) {
   // Keys that shells have and libedit's defaults lack.
   static const char *const bindings[][2] = {{"^I", "complete"},
@@ -73,9 +63,11 @@ static int host_open(lua_State *L) {
   Heap *heap = enter(L);
   // Lua and YAML are UTF-8, whatever the user's locale is.
   (void)setlocale(LC_CTYPE, "C.UTF-8");
-  editor.history = new_history(heap);
+  editor.history = history_init();
   editor.line = el_init("gitops-lua", stdin, stderr, stderr);
-  if (!editor.line) fail_out_of_memory(heap);
+  if (!editor.history || !editor.line) fail_out_of_memory(heap);
+  history(editor.history, &(HistEvent){0}, H_SETSIZE, RECALLED_ENTRIES);
+  history(editor.history, &(HistEvent){0}, H_SETUNIQUE, 1);
   el_set(editor.line, EL_EDITOR, "emacs");
   el_set(editor.line, EL_SIGNAL, 1);
   el_set(editor.line, EL_PROMPT, prompt_of);
@@ -116,56 +108,6 @@ static int host_remember(lua_State *L) {
   return 0;
 }
 
-/* NULL if there is to be none. Lua never names the file, so it cannot reach another. */
-static char *history_path(Heap *heap) {
-  const char *named = getenv("GITOPS_LUA_HISTORY");
-  if (named) return *named ? (char *)text_format(heap, "%s", named).bytes : NULL;
-  static const char *const places[][2] = {{"XDG_STATE_HOME", ""}, {"HOME", "/.local/state"}};
-  for (size_t i = 0; i < COUNT_OF(places); i++) {
-    const char *folder = getenv(places[i][0]);
-    if (folder && *folder)
-      return (char *)text_format(heap, "%s%s/gitops-lua/history", folder, places[i][1]).bytes;
-  }
-  return NULL;
-}
-
-static void end_history(void *entries) {
-  history_end(entries);
-}
-
-static int host_load_history(lua_State *L) {
-  Heap *heap = enter(L);
-  const char *path = history_path(heap);
-  Node *list = list_new(heap, NO_ORIGIN);
-  History *entries = new_history(heap);
-  Cleanup cleanup;
-  defer(heap, &cleanup, end_history, entries);
-  HistEvent event;
-  if (path) history(entries, &event, H_LOAD, path);
-  for (int step = H_LAST; history(entries, &event, step) == 0; step = H_PREV)
-    list_append(heap, list, string_new(heap, NO_ORIGIN, text_of(event.str)));
-  cleanup_run(heap);
-  push_node(L, list);
-  return 1;
-}
-
-static int host_save_history(lua_State *L) {
-  Heap *heap = enter(L);
-  char *path = history_path(heap);
-  if (!path) return 0;
-  const Node *list = to_node_list(L, 1);
-  History *entries = new_history(heap);
-  HistEvent event;
-  for (size_t i = 0; i < list->count; i++)
-    history(entries, &event, H_ENTER, tree_value(list, i)->string.bytes);
-  bool is_saved = make_folders_above(path) && history(entries, &event, H_SAVE, path) >= 0;
-  int cause = errno;
-  history_end(entries);
-  if (!is_saved)
-    warn_at(heap, NO_ORIGIN, "cannot keep the history in %s: %s", path, strerror(cause));
-  return 0;
-}
-
 static int host_is_input(lua_State *L) {
   lua_pushboolean(L, isatty(STDIN_FILENO));
   return 1;
@@ -185,14 +127,8 @@ static int host_size(lua_State *L) {
 }
 
 const luaL_Reg HOST_TERMINAL[] = {
-    {"open", host_open},
-    {"edit", host_edit},
-    {"read", host_read},
-    {"remember", host_remember},
-    {"load_history", host_load_history},
-    {"save_history", host_save_history},
-    {"is_input", host_is_input},
-    {"become_input", host_become_input},
-    {"size", host_size},
-    {NULL, NULL},
+    {"open", host_open},         {"edit", host_edit},
+    {"read", host_read},         {"remember", host_remember},
+    {"is_input", host_is_input}, {"become_input", host_become_input},
+    {"size", host_size},         {NULL, NULL},
 };

@@ -41,17 +41,18 @@ end
 ---@return Tree[]
 local function render(flags)
   local fleet, owners = require "render.fleet", require "render.owners"
+  local choice = flags --[[@as render.Choice]]
   local read, docs = require("render.inputs").read(flags.operands, flags), {}
   for _, batch in ipairs(flags.stop_at_apps and {} or read.batches) do
     for _, doc in ipairs(batch) do
       local owner = owners.of(doc)
-      local is_chosen = owner and fleet.is_chosen(flags, owner) or #flags.app + #flags.cluster == 0
+      local is_chosen = owner and fleet.is_chosen(choice, owner) or #flags.app + #flags.cluster == 0
       docs[#docs + 1] = is_chosen and doc or nil
     end
   end
   -- Trees do not cross between processes.
-  flags.jobs = 1
-  fleet.render(read.applications, flags, {
+  choice.jobs = 1
+  fleet.render(read.applications, choice, {
     work = function(_, own)
       table.move(own, 1, #own, #docs + 1, docs)
     end,

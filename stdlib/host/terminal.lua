@@ -22,13 +22,6 @@ function terminal.read() end
 ---@param entry string
 function terminal.remember(entry) end
 
----@return string[] entries Those of the history file, oldest first.
-function terminal.load_history() end
-
----Replaces the history file with the latest 1,000 of these, or warns.
----@param entries string[]
-function terminal.save_history(entries) end
-
 ---Whether standard input is a terminal.
 ---@return boolean
 function terminal.is_input() end

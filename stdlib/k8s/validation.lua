@@ -20,7 +20,7 @@ function validation.validate(docs)
     finding.excerpt = nil
     errors[#errors + 1] = finding.severity == "error" and finding or nil
   end
-  return errors
+  return check.as_list(errors)
 end
 
 return validation

@@ -40,7 +40,7 @@ end
 local function documented(prefix)
   local found = {}
   for name, topic in pairs(help.TOPICS) do
-    local rest = name:sub(1, #prefix) == prefix and name:sub(#prefix + 1)
+    local rest = name:sub(1, #prefix) == prefix and name:sub(#prefix + 1) or ""
     if tokens.is_name(rest) and topic.kind ~= "type" then
       found[rest] = topic
     end

@@ -1,7 +1,5 @@
 -- What the code before the cursor refers to, found without running anything that has an effect.
 
-local tokens = require "repl.tokens"
-
 local context = {}
 
 local OPENERS = { [")"] = "(", ["]"] = "[", ["}"] = "{" }

@@ -35,9 +35,10 @@ end
 return function(lines, paint)
   ---@type integer? The lines of the current scalar are indented further than this.
   local scalar_depth
+  local is_block = false
   for position, line in ipairs(lines) do
     local depth = (line:find "%S" or math.maxinteger) - 1
-    if scalar_depth and depth > scalar_depth and not line:find "^ *# " then
+    if scalar_depth and depth > scalar_depth and (is_block or not line:find "^ *#") then
       lines[position] = paint("green", line)
     elseif line == "---" then
       lines[position], scalar_depth = paint("dim", line), nil
@@ -49,6 +50,7 @@ return function(lines, paint)
       lines[position] = lead .. paint("cyan", key) .. colon .. paint_value(value, paint)
       if value:find "^ *[^ #&!]" then
         scalar_depth = key ~= "" and #lead or #lead - 2
+        is_block = value:find "^ *[|>]" ~= nil
       elseif not value:find "^#" then
         scalar_depth = nil
       end

@@ -1,5 +1,6 @@
 -- What was typed. The arrow keys recall all of this session; the file keeps nothing that may be secret.
 
+local file = require "host.history_file"
 local secrets = require "runtime.secrets"
 local terminal = require "host.terminal"
 local tokens = require "repl.tokens"
@@ -25,7 +26,7 @@ local TELLING_WORDS = {
 local SHORTEST_VALUE = 4
 
 function history.open()
-  for _, entry in ipairs(terminal.load_history()) do
+  for _, entry in ipairs(file.load() or {}) do
     terminal.remember(entry)
   end
 end
@@ -96,7 +97,10 @@ end
 function history.add(entry, globals)
   entry = entry:gsub("%s+$", "")
   terminal.remember(entry)
-  local entries, kept = terminal.load_history(), {}
+  local entries, kept = file.load(), {}
+  if not entries then
+    return
+  end
   local is_private = entry:find "^ "
     or spells_secret(entry)
     or quotes_secret_in(entry, rawget(globals, "docs"))
@@ -104,7 +108,7 @@ function history.add(entry, globals)
   for _, text in ipairs(entries) do
     kept[#kept + 1] = secrets.redact(text) == text and text or nil
   end
-  terminal.save_history(kept)
+  file.save(kept)
 end
 
 return history

@@ -25,7 +25,7 @@ local function from_terminal(globals)
         local _, results = interrupt.run(function()
           return { complete(earlier, typed, globals) }
         end, tostring)
-        return table.unpack(results)
+        return results[1], results[2], results[3]
       end)
       report.write(line and "" or "\n")
       return line, is_cancelled

@@ -20,6 +20,7 @@ local SHORTEST_SECRET = 6
 
 ---@class repl.Session
 ---@field globals table
+---@field own table<string, function> The globals that only the REPL has.
 ---@field lines string[] What the running entry will show.
 ---@field is_whole boolean? The lines are not to be cut to the screen.
 ---@field taken table<string, true> What the running entry has read from Secrets.
@@ -43,26 +44,30 @@ function Session:take_secret(value)
 end
 
 function Session:add_own_functions()
-  local globals = self.globals
-  function globals.help(subject)
-    self:show(require("repl.help").about(subject, globals))
+  local own = self.own
+  function own.help(subject)
+    self:show(require("repl.help").about(subject, self.globals))
   end
-  function globals.more(amount)
+  function own.more(amount)
     check.options("more", { amount = amount }, { amount = { "all" } })
     self.is_whole = amount ~= nil
     self:show(screen.rest())
   end
-  function globals.why(doc, path)
+  function own.why(doc, path)
     check.argument("why", "the document", doc, "table")
     check.argument("why", "the path", path, "string")
     self:show(screen.lines_of(require("explain").describe(doc, path)))
+  end
+  for name, implementation in pairs(own) do
+    self.globals[name] = implementation
   end
 end
 
 ---@param docs Tree[]
 ---@return repl.Session
 function Session.new(docs)
-  local self = setmetatable({ globals = sandbox.new_globals(), lines = {}, taken = {} }, Session)
+  local self =
+    setmetatable({ globals = sandbox.new_globals(), own = {}, lines = {}, taken = {} }, Session)
   self.globals.docs, self.globals.arg, self.globals._ = check.as_list(docs), {}, nil
   self:add_own_functions()
   host_secret.watch(function(value)
@@ -73,13 +78,18 @@ end
 
 ---@param results table Packed.
 function Session:show_results(results)
+  local first = results[1]
+  -- Whoever types only the name wants the call.
+  if first ~= nil and (first == self.own.help or first == self.own.more) then
+    return first()
+  end
   for position = 1, results.n do
     local value = results[position]
     local is_secret = self.taken[value] or secrets.is_applied_secret(value)
     self:show(display.value(is_secret and secrets.REDACTED or value, self.globals))
   end
-  if results[1] ~= nil then
-    self.globals._ = results[1]
+  if first ~= nil then
+    self.globals._ = first
   end
 end
 

@@ -73,7 +73,7 @@ prints "params are filled" $'a:\n  b: 1'
 
 run repl <<<'help(k8s.replicas)'
 ok "help on a function, with its options" holds "$out" "k8s.replicas(docs: Tree[]" "Sets the replica count" "optional?: boolean"
-run repl <<<$'help(yaml)\nhelp "helm.Options"\nhelp(pipeline({}).sort)\nhelp(text.trunc)\nhelp()'
+run repl <<<$'help(yaml)\nhelp "helm.Options"\nhelp(pipeline({}).sort)\nhelp(text.trunc)\nhelp'
 ok "on a module, a type, a stage, and at large" holds "$status:$out" 0: yaml.load_all kube_version Pipeline:sort Shortens Ctrl-C
 run repl <<<'help "yaml.lod"'
 fails "or a near miss" "did you mean 'yaml.load'"

@@ -203,6 +203,10 @@ def test_history():
     repl = Repl(GITOPS_LUA_HISTORY="web.yaml/history")
     holds("a history that cannot be kept only warns", repl.enter("6 * 7"), "42", "cannot keep the history")
     repl.leave()
+    repl = Repl(GITOPS_LUA_HISTORY="web.yaml")
+    repl.enter("6 * 7")
+    repl.leave()
+    same("a file that is no history is left alone", Path("web.yaml").read_text(), MANIFESTS)
 
 
 with tempfile.TemporaryDirectory() as scratch:
