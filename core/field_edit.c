@@ -1,6 +1,7 @@
 #include "core/field_edit.h"
 
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/yaml/resolve.h"
 
 static Node *joined(Heap *heap, Origin origin, Text first, Text second) {
@@ -35,7 +36,7 @@ void field_edit(Heap *heap, Field field, FieldEdit edit, Node *value) {
     fail(heap, old, "%.*s must be a scalar, not %s, to take what %s sets", TEXT_ARGS(field.key),
          type_phrase(old), origin_describe(heap, value->origin));
   Node *result = edited(heap, old, edit, value);
-  if (result) map_set(heap, field.holder, field.key, result);
+  if (result) map_override(heap, field.holder, field.key, result);
 }
 
 Node *field_map(Heap *heap, Field field, const Node *values) {
@@ -50,9 +51,9 @@ void map_stamp(Heap *heap, Node *map, const Node *values) {
   for (size_t i = 0; i < values->count; i++) {
     const Entry *entry = tree_entry(values, i);
     if (is_absent(entry->value)) {
-      map_delete(map, entry->key->string);
+      map_remove(heap, map, entry->key->string, entry->value->origin);
     } else {
-      map_set(heap, map, entry->key->string, tree_copy(heap, entry->value));
+      map_override(heap, map, entry->key->string, tree_copy(heap, entry->value));
     }
   }
 }

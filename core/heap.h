@@ -32,6 +32,7 @@ struct Heap {
   size_t used;     /* bytes in objects */
   size_t external; /* bytes that the host counts against the same limit */
   size_t limit;
+  bool keeps_history; /* see history.h */
 
   Host host;
   Failure failure;

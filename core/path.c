@@ -2,6 +2,7 @@
 #include "core/path.h"
 
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/json/json.h"
 
 typedef struct Search {
@@ -139,17 +140,19 @@ Entry *match_entry(const Match *match) {
                     : tree_entry(match->parent, trail->position);
 }
 
-void matches_delete(Heap *heap, const Matches *matches) {
+void matches_delete(Heap *heap, const Matches *matches, Origin cause) {
   for (size_t i = 0; i < matches->count;) {
     Node *parent = matches->items[i].parent;
     if (is_map(parent)) {
-      map_delete(parent, matches->items[i++].trail->key->string);
+      map_remove(heap, parent, matches->items[i++].trail->key->string, cause);
       continue;
     }
     // The matches in one list are next to each other, so one pass closes it up.
     bool *marked = heap_array(heap, parent->count, sizeof *marked);
-    for (; i < matches->count && matches->items[i].parent == parent; i++)
+    for (; i < matches->count && matches->items[i].parent == parent; i++) {
       marked[matches->items[i].trail->position] = true;
+      note_item_removal(heap, parent, matches->items[i].trail->position, cause);
+    }
     list_remove_marked(parent, marked);
   }
 }

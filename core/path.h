@@ -70,7 +70,8 @@ Matches path_make(Heap *heap, Node *root, const Path *path, Origin origin);
 /* The entry that holds a match other than the root. */
 Entry *match_entry(const Match *match);
 
-void matches_delete(Heap *heap, const Matches *matches);
+/* `cause` is for the history. */
+void matches_delete(Heap *heap, const Matches *matches, Origin cause);
 
 /* Says why nothing matched, with the near miss. */
 _Noreturn void fail_unmatched(Heap *heap, const Path *path, const Matches *matches);

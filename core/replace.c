@@ -1,5 +1,6 @@
 #include "core/replace.h"
 
+#include "core/history.h"
 #include "core/value_table.h"
 
 static Node *inherit(Heap *heap, Node *old, Node *value, int depth);
@@ -64,8 +65,7 @@ static Node *inherit(Heap *heap, Node *old, Node *value, int depth) {
 }
 
 void entry_replace(Heap *heap, Entry *entry, Node *value) {
-  if (is_collection(value) && entry->value->type == value->type &&
-      tree_equal(heap, entry->value, value))
-    return;
-  entry->value = inherit(heap, entry->value, value, 1);
+  Node *old = entry->value;
+  bool stays = is_collection(value) && old->type == value->type && tree_equal(heap, old, value);
+  entry_store(heap, entry, stays ? old : inherit(heap, old, value, 1), value);
 }

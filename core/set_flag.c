@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/limits.h"
 #include "core/number.h"
 
@@ -93,7 +94,7 @@ static void assign_item(Parser *parser, Node *list, Text key, int depth) {
   }
   while (list->count <= index)
     list_append(parser->heap, list, null_new(parser->heap, parser->origin));
-  tree_entry(list, (size_t)index)->value = value;
+  entry_store(parser->heap, tree_entry(list, (size_t)index), value, value);
 }
 
 /* Reads what follows a key or an index. Returns the value to store in place of `old`. */
@@ -121,7 +122,7 @@ static void assign_key(Parser *parser, Node *map, int depth) {
   parser->ended_in_key = parser->stop == '=' && parser->at == parser->text.length;
   if (key.length == 0 && !parser->stop) return;
   Node *value = assign(parser, map_get(map, key), key, depth);
-  if (key.length) map_set(parser->heap, map, key, value);
+  if (key.length) map_override(parser->heap, map, key, value);
 }
 
 void set_flag_apply(Heap *heap, Node *root, Text text, bool as_strings, Origin origin) {

@@ -12,6 +12,8 @@ static void trace_source(Heap *heap, const void *object) {
   heap_mark(heap, source->text.bytes);
   heap_mark(heap, source->host.source);
   heap_mark(heap, source->string);
+  heap_mark(heap, source->history);
+  heap_mark(heap, source->plain);
   heap_mark(heap, source->line_starts);
 }
 
@@ -30,6 +32,14 @@ Source *source_new(Heap *heap, Text name, Text text) {
   Source *source = source_new_without_text(heap, name);
   source->text = text_copy(heap, text);
   return source;
+}
+
+const Source *source_with_history(Heap *heap, const Source *source, const Event *history) {
+  Source *twin = heap_new(heap, &SOURCE_TYPE, sizeof *twin);
+  if (source) *twin = *source;
+  twin->history = history;
+  twin->plain = source_plain(source);
+  return twin;
 }
 
 static void index_lines(Heap *heap, Source *source) {
@@ -88,7 +98,7 @@ static uint32_t find_column(Source *source, uint32_t line_start, uint32_t offset
 
 Position origin_position(Heap *heap, Origin origin) {
   origin = origin_of_text(origin);
-  const Source *source = origin.source;
+  const Source *source = source_plain(origin.source);
   if (!source) return (Position){0};
   if (!source->text.bytes) return (Position){source->name, origin.start, 0};
 
@@ -106,7 +116,7 @@ const char *origin_describe(Heap *heap, Origin origin) {
 }
 
 Text origin_line(Heap *heap, Origin origin) {
-  const Source *source = origin.source;
+  const Source *source = source_plain(origin.source);
   if (!source || !source->text.bytes) return TEXT("");
   uint32_t line = find_line(heap, source, origin.start);
   const char *start = source->text.bytes + source->line_starts[line];

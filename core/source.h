@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 
+typedef struct Event Event;
 typedef struct Heap Heap;
 typedef struct Node Node;
 typedef struct Source Source;
@@ -34,6 +35,10 @@ struct Source {
   uint32_t string_start;
   bool is_output; /* the string is a template's output, not a value that someone supplied */
 
+  /* In a twin that carries the history of one value (history.h). */
+  const Event *history;
+  const Source *plain; /* NULL if the value has no origin besides */
+
   const uint32_t *line_starts; /* built on first use */
   uint32_t line_count;
   struct {
@@ -46,6 +51,14 @@ Source *source_new(Heap *heap, Text name, Text text);
 
 /* A source that is known by its line numbers alone. */
 Source *source_new_without_text(Heap *heap, Text name);
+
+/* A twin of `source`, which may be NULL. */
+const Source *source_with_history(Heap *heap, const Source *source, const Event *history);
+
+/* What to compare, to tell whether two origins are in one source. */
+static inline const Source *source_plain(const Source *source) {
+  return source && source->history ? source->plain : source;
+}
 
 static inline Origin origin_at(const Source *source, size_t start, size_t end) {
   return (Origin){source, (uint32_t)start, (uint32_t)end};

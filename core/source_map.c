@@ -1,5 +1,6 @@
 #include "core/source_map.h"
 
+#include "core/buffer.h"
 #include "core/limits.h"
 
 struct SourceMap {
@@ -70,7 +71,7 @@ static size_t length_unindented(Text text, size_t indent) {
 }
 
 /* A literal block has its header on one line and each line of its value on another. */
-static Origin origin_within(const Node *value, size_t offset) {
+Origin origin_within(const Node *value, size_t offset) {
   if (!is_string(value) || value->style != STYLE_LITERAL) return value->origin;
   Text block = origin_text(value->origin);
   Text before = {value->string.bytes,
@@ -124,7 +125,7 @@ static Provenance find_provenance(const Node *node, size_t offset) {
     if (can_be_maker(&found, piece->maker) && (!found.maker.source || has_own_text(map)))
       found.maker = piece->maker;
     node = piece->value;
-    if (piece->skipped == PIECE_RESPELT) {
+    if (piece->skipped >= PIECE_PASSED_OVER) {
       found.value = node->origin;
       return found;
     }
@@ -174,6 +175,45 @@ Origin origin_of_printed_value(const Node *node) {
 
 Origin origin_of_printed_byte(Origin origin) {
   return origin.source && origin.source->is_output ? printed_value(origin, false) : NO_ORIGIN;
+}
+
+/* Parts */
+
+static Origin visible_text(Origin text, size_t start, size_t end) {
+  if (end > text.end - text.start) end = text.end - text.start;
+  if (start < end) start += text_span(text_slice(origin_text(text), start, end), " \t\r\n");
+  return start < end ? origin_at(text.source, text.start + start, text.start + end) : NO_ORIGIN;
+}
+
+/* `start` and `end` count from the start of the piece. */
+static Part part_of(const Node *string, const Piece *piece, size_t start, size_t end) {
+  if (!piece->value) return (Part){.maker = visible_text(piece->maker, start, end)};
+  Part part = {piece->maker, piece->value, .is_skip = piece->skipped == PIECE_PASSED_OVER};
+  if (!is_string(piece->value)) return part;
+  part.end = piece->value->string.length;
+  if (piece->skipped == PIECE_RESPELT) return part;
+
+  size_t indent = string->map->indent;
+  const char *bytes = string->string.bytes + piece->start;
+  part.start = piece->skipped + (indent ? length_unindented((Text){bytes, start}, indent) : start);
+  part.end = piece->skipped + (indent ? length_unindented((Text){bytes, end}, indent) : end);
+  return part;
+}
+
+Parts source_map_parts(Heap *heap, const Node *string, size_t start, size_t end) {
+  const SourceMap *map = string->map;
+  const Piece *last = map->pieces + map->count - 1;
+  Buffer parts = buffer_new(heap);
+  for (const Piece *piece = start ? find_piece(map, start - 1) : map->pieces;
+       piece <= last && piece->start <= end; piece++) {
+    size_t piece_end = piece < last ? piece[1].start : string->string.length;
+    size_t from = start > piece->start ? start : piece->start;
+    size_t to = end < piece_end ? end : piece_end;
+    if (from > to || (from == to && piece_end > piece->start)) continue;
+    Part part = part_of(string, piece, from - piece->start, to - piece->start);
+    buffer_push(&parts, &part, sizeof part);
+  }
+  return (Parts){buffer_items(&parts), parts.length / sizeof(Part), map->indent};
 }
 
 /* Comparison */

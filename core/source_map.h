@@ -11,6 +11,10 @@
 /* In `skipped`: the piece spells its value in some other way than as a copy of its bytes. */
 #define PIECE_RESPELT UINT32_MAX
 
+/* In `skipped`, while history is kept: the piece is empty, and stands for a block that a condition
+ * passed over. Its value is a list of the condition's value, whose origin is the block. */
+#define PIECE_PASSED_OVER (UINT32_MAX - 1)
+
 typedef struct Piece {
   uint32_t start;    /* in the string; a piece ends where the next one starts */
   uint32_t skipped;  /* the bytes of `value` before the part that was copied */
@@ -43,6 +47,26 @@ Origin origin_of_printed_value(const Node *node);
 
 /* The same for the first byte of a span. */
 Origin origin_of_printed_byte(Origin origin);
+
+/* The origin of the line that holds a byte of a string, if its lines have their own. */
+Origin origin_within(const Node *value, size_t offset);
+
+/* The share that a piece has in a span of a string. */
+typedef struct Part {
+  Origin maker;      /* of template text, from the first byte that is not blank; none if all are */
+  const Node *value; /* NULL for template text */
+  size_t start, end; /* the bytes of `value` that were used, if it is a string */
+  bool is_skip;      /* PIECE_PASSED_OVER */
+} Part;
+
+typedef struct Parts {
+  const Part *items;
+  size_t count;
+  size_t indent; /* the spaces that were put before each line */
+} Parts;
+
+/* For a string with a map. An empty piece counts even at either end of the span. */
+Parts source_map_parts(Heap *heap, const Node *string, size_t start, size_t end);
 
 /* Whether two outputs have the same text and origins, so that what was read from one can stand for
  * the other. */

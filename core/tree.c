@@ -69,6 +69,15 @@ Node *string_new(Heap *heap, Origin origin, Text value) {
   return node;
 }
 
+Node *scalar_copy(Heap *heap, const Node *scalar) {
+  bool has_bytes = scalar->type == TYPE_STRING;
+  Node *copy = has_bytes ? string_new(heap, NO_ORIGIN, scalar->string) : null_new(heap, NO_ORIGIN);
+  Text bytes = copy->string;
+  *copy = *scalar;
+  if (has_bytes) copy->string = bytes;
+  return copy;
+}
+
 Node *collection_new(Heap *heap, Origin origin, Type type, size_t capacity) {
   if (capacity > INT32_MAX) fail_out_of_memory(heap);
   Node *node = node_new(heap, origin, type, capacity * sizeof(Entry));

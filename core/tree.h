@@ -81,6 +81,9 @@ Node *string_new(Heap *heap, Origin origin, Text value);
 /* An integer if `value` is whole and fits one, as when Kubernetes passes it through JSON. */
 Node *number_new(Heap *heap, Origin origin, double value);
 
+/* Scalars are shared, so this is only for giving one another origin. */
+Node *scalar_copy(Heap *heap, const Node *scalar);
+
 /* These accept NULL, so that they can test the result of a lookup. */
 
 static inline bool is_type(const Node *node, Type type) {

@@ -8,15 +8,6 @@
 #include "lua/modules.h"
 #include "lua/value.h"
 
-/* NULL if there is none. */
-static Entry *to_entry(lua_State *L, int index) {
-  const Node *holder = check_tree(L, index);
-  if (is_map(holder)) return map_entry(holder, check_text(L, index + 1));
-  lua_Integer position = luaL_checkinteger(L, index + 1);
-  if (position < 1 || position > holder->count) return NULL;
-  return tree_entry(holder, (size_t)position - 1);
-}
-
 static Origin entry_origin(lua_State *L, int index) {
   if (lua_isnoneornil(L, index)) return NO_ORIGIN;
   const Entry *entry = to_entry(L, index);

@@ -93,7 +93,7 @@ static int host_delete(lua_State *L) {
   Query query = open_query(L);
   refuse_root(&query);
   Matches matches = path_find(query.heap, query.root, &query.path);
-  matches_delete(query.heap, &matches);
+  matches_delete(query.heap, &matches, recipe_cause(L));
   return finish_edit(L, &query, &matches, 3);
 }
 

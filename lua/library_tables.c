@@ -1,5 +1,6 @@
 /* Lua's table functions shift items by assignment, which would copy a tree's items, detach the
  * proxies that a recipe holds and leave comments behind. These move the entries themselves. */
+#include "core/history.h"
 #include "lua/library.h"
 #include "lua/value.h"
 
@@ -51,6 +52,7 @@ static int table_remove(lua_State *L) {
     return 1;
   }
   Node *removed = collection_new(heap, NO_ORIGIN, TYPE_LIST, 1);
+  note_item_removal(heap, list, position, recipe_cause(L));
   tree_append(heap, removed, list_remove(list, position));
   runtime_of(L)->removed = removed;
   push_node(L, tree_value(removed, 0));

@@ -19,6 +19,7 @@ static const struct {
     {"host.fields", HOST_FIELDS},
     {"host.files", HOST_FILES},
     {"host.helm", HOST_HELM},
+    {"host.history", HOST_HISTORY},
     {"host.history_file", HOST_HISTORY_FILE},
     {"host.interrupt", HOST_INTERRUPT},
     {"host.merge", HOST_MERGE},

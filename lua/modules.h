@@ -12,6 +12,7 @@ extern const luaL_Reg HOST_ENCODING[];
 extern const luaL_Reg HOST_FIELDS[];
 extern const luaL_Reg HOST_FILES[];
 extern const luaL_Reg HOST_HELM[];
+extern const luaL_Reg HOST_HISTORY[];
 extern const luaL_Reg HOST_HISTORY_FILE[];
 extern const luaL_Reg HOST_INTERRUPT[];
 extern const luaL_Reg HOST_MERGE[];

@@ -1,6 +1,7 @@
 #include "lua/proxy.h"
 
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/json/json.h"
 #include "lua/secret_data.h"
 
@@ -48,7 +49,7 @@ static void assign_in_map(lua_State *L, Heap *heap, Node *map) {
             luaL_typename(L, 2));
   Entry *entry = map_entry(map, key);
   if (lua_isnil(L, 3)) {
-    map_delete(map, key);
+    map_remove(heap, map, key, recipe_cause(L));
   } else if (entry) {
     assign_from_lua(L, heap, entry);
   } else {
@@ -72,6 +73,7 @@ static void assign_in_list(lua_State *L, Heap *heap, Node *list) {
     if (position > count) list_append(heap, list, to_stored_node(L, 3));
     if (position <= count) assign_from_lua(L, heap, tree_entry(list, (size_t)position - 1));
   } else if (position == count) {
+    note_item_removal(heap, list, list->count - 1, recipe_cause(L));
     list_truncate(list, list->count - 1);
   } else if (position < count) {
     fail(heap, list, "setting item %s to nil would leave a hole; use table.remove",

@@ -56,4 +56,9 @@ Heap *enter(lua_State *L);
 /* The innermost line of the user's own Lua that is running. */
 Origin recipe_origin(lua_State *L);
 
+/* The same for a history, and so none while no history is kept. */
+static inline Origin recipe_cause(lua_State *L) {
+  return runtime_of(L)->heap.keeps_history ? recipe_origin(L) : NO_ORIGIN;
+}
+
 #endif

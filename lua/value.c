@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/limits.h"
 #include "core/path.h"
 #include "core/replace.h"
@@ -73,6 +74,14 @@ Node *check_tree(lua_State *L, int index) {
   Node *node = to_tree(L, index);
   if (!node) luaL_typeerror(L, index, "tree");
   return node;
+}
+
+Entry *to_entry(lua_State *L, int index) {
+  const Node *holder = check_tree(L, index);
+  if (is_map(holder)) return map_entry(holder, check_text(L, index + 1));
+  lua_Integer position = luaL_checkinteger(L, index + 1);
+  if (position < 1 || position > holder->count) return NULL;
+  return tree_entry(holder, (size_t)position - 1);
 }
 
 /* Lua to nodes */
@@ -263,6 +272,6 @@ void assign_node(Heap *heap, Entry *entry, Node *value) {
   if (!value->undecided) {
     entry_replace(heap, entry, value);
   } else if (!is_list(entry->value) || entry->value->count > 0) {
-    entry->value = value;
+    entry_store(heap, entry, value, value);
   }
 }

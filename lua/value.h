@@ -34,6 +34,9 @@ static inline Node *check_map(lua_State *L, int index) {
   return map;
 }
 
+/* The entry that a tree and the key or position after it name; NULL if there is none. */
+Entry *to_entry(lua_State *L, int index);
+
 /* Any value as a node to read. A tree is not copied. */
 Node *to_node(lua_State *L, int index);
 

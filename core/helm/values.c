@@ -1,6 +1,7 @@
 #include "core/helm/values.h"
 
 #include "core/buffer.h"
+#include "core/history.h"
 
 /* Nulls inside lists stay. */
 static Node *copy_without_nulls(Heap *heap, const Node *value, int depth) {
@@ -16,6 +17,16 @@ static Node *copy_without_nulls(Heap *heap, const Node *value, int depth) {
   return copy;
 }
 
+/* For a value that keeps `weaker` out. If it is a null, its key may have to go. */
+static void prevail(Heap *heap, Node *values, Entry weaker, bool keeps_nulls) {
+  if (heap->keeps_history) {
+    Entry *entry = map_entry(values, weaker.key->string);
+    entry->value = history_outrank(heap, entry->value, weaker.value);
+  }
+  const Node *present = keeps_nulls ? NULL : map_get(values, weaker.key->string);
+  if (is_type(present, TYPE_NULL)) map_remove(heap, values, weaker.key->string, present->origin);
+}
+
 static void fill(Heap *heap, Node *values, const Node *more, bool keeps_nulls, int depth) {
   check_depth(heap, more->origin, depth);
   for (size_t i = 0; i < more->count; i++) {
@@ -23,10 +34,10 @@ static void fill(Heap *heap, Node *values, const Node *more, bool keeps_nulls, i
     Node *present = map_get(values, entry.key->string);
     if (!present) {
       tree_append(heap, values, entry);
-    } else if (present->type == TYPE_NULL && !keeps_nulls) {
-      map_delete(values, entry.key->string);
     } else if (is_map(present) && is_map(entry.value)) {
       fill(heap, present, entry.value, keeps_nulls, depth + 1);
+    } else if (present->type == TYPE_NULL || heap->keeps_history) {
+      prevail(heap, values, entry, keeps_nulls);
     }
   }
 }
@@ -48,11 +59,11 @@ void values_add_defaults(Heap *heap, Node *values, const Node *defaults, const N
     if (!present && (keeps_nulls || !is_absent(entry.value))) {
       entry.value = copy_default(heap, entry.value, keeps_nulls);
       tree_append(heap, values, entry);
-    } else if (is_type(present, TYPE_NULL) && !keeps_nulls) {
-      map_delete(values, key);
     } else if (is_map(present) && is_map(entry.value)) {
       bool keeps = keeps_nulls || map_entry(subcharts, key);
       fill(heap, present, copy_default(heap, entry.value, keeps), keeps, 1);
+    } else if (present && (present->type == TYPE_NULL || heap->keeps_history)) {
+      prevail(heap, values, entry, keeps_nulls);
     }
   }
 }
@@ -74,7 +85,9 @@ static void inherit_global(Heap *heap, Node *globals, Entry inherited) {
     inherited.value = shallow_copy(heap, inherited.value);
     if (own) values_fill(heap, inherited.value, own->value);
   }
-  if (own) {
+  if (own && !is_collection(inherited.value)) {
+    entry_store(heap, own, inherited.value, inherited.value);
+  } else if (own) {
     own->value = inherited.value;
   } else {
     tree_append(heap, globals, inherited);

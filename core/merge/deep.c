@@ -1,3 +1,4 @@
+#include "core/history.h"
 #include "core/merge/keys.h"
 
 typedef struct Merge {
@@ -12,14 +13,14 @@ static void merge_maps(Merge *merge, Node *base, const Node *overlay, const Trai
   for (size_t i = 0; i < overlay->count; i++) {
     Entry entry = *tree_entry(overlay, i);
     if (is_absent(entry.value) && !merge->options->keep_nulls) {
-      map_delete(base, entry.key->string);
+      map_remove(merge->heap, base, entry.key->string, entry.value->origin);
       continue;
     }
     Entry *old = map_entry(base, entry.key->string);
     entry.value =
         merge_value(merge, old ? old->value : NULL, entry.value, &(Trail){trail, entry.key, 0});
     if (old) {
-      entry_assign(old, entry.value);
+      entry_override(merge->heap, old, entry.value);
     } else {
       tree_append(merge->heap, base, entry);
     }
@@ -53,6 +54,8 @@ static Node *merge_lists(Merge *merge, Node *base, const Node *overlay, const Tr
   } else if (!tree_equal(merge->heap, base, overlay)) {
     base = tree_copy(merge->heap, overlay);
     settle_as_list(base);
+  } else if (merge->heap->keeps_history) {
+    history_replace(merge->heap, base, base, overlay);
   }
   return base;
 }

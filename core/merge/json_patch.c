@@ -1,4 +1,5 @@
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/json/json.h"
 #include "core/merge/merge.h"
 #include "core/number.h"
@@ -131,10 +132,14 @@ static void add(Patcher *patcher, Entry entry) {
 static Entry take(Patcher *patcher, const char *name) {
   Target target = locate(patcher, name);
   if (!target.parent) fail_on(patcher, TEXT("the whole document"), "nothing would be left");
-  if (is_list(target.parent))
-    return list_remove(target.parent, list_position(patcher, target, false));
+  Origin cause = member(patcher, name)->origin;
+  if (is_list(target.parent)) {
+    size_t position = list_position(patcher, target, false);
+    note_item_removal(patcher->heap, target.parent, position, cause);
+    return list_remove(target.parent, position);
+  }
   Entry entry = *existing_entry(patcher, target);
-  map_delete(target.parent, target.token);
+  map_remove(patcher->heap, target.parent, target.token, cause);
   return entry;
 }
 
@@ -153,6 +158,16 @@ static const Node *value_at(Patcher *patcher, const char *name) {
   return find(patcher, name)->value;
 }
 
+/* A scalar that is moved or copied has the operation in its history. */
+static Entry carried(const Patcher *patcher, Entry entry) {
+  Heap *heap = patcher->heap;
+  if (!heap->keeps_history || is_collection(entry.value)) return entry;
+  Origin site = member(patcher, "from")->origin;
+  Origin origin = history_derived(heap, entry.value->origin, site, &entry.value, 1);
+  entry.value = history_move(heap, entry.value, origin);
+  return entry;
+}
+
 static void move(Patcher *patcher) {
   Text from = string_member(patcher, "from");
   Text to = string_member(patcher, "path");
@@ -162,7 +177,7 @@ static void move(Patcher *patcher) {
   }
   if (text_starts_with(to, from) && to.bytes[from.length] == '/')
     fail_on(patcher, from, "a value cannot move into itself");
-  add(patcher, take(patcher, "from"));
+  add(patcher, carried(patcher, take(patcher, "from")));
 }
 
 static void test(Patcher *patcher) {
@@ -185,7 +200,7 @@ static void apply(Patcher *patcher) {
   } else if (text_is(name, "move")) {
     move(patcher);
   } else if (text_is(name, "copy")) {
-    add(patcher, (Entry){.value = tree_copy(heap, value_at(patcher, "from"))});
+    add(patcher, carried(patcher, (Entry){.value = tree_copy(heap, value_at(patcher, "from"))}));
   } else if (text_is(name, "test")) {
     test(patcher);
   } else {

@@ -2,6 +2,7 @@
  * does what the patch says instead. docs/merges.md lists those cases. */
 #include "core/merge/strategic.h"
 
+#include "core/history.h"
 #include "core/json/json.h"
 #include "core/replace.h"
 
@@ -49,7 +50,7 @@ Node *strategic_adopt(Strategic *merge, const Node *patch) {
 static void store(Heap *heap, Node *base, const Entry *patch, Node *value) {
   Entry *old = map_entry(base, patch->key->string);
   if (!value) {
-    map_delete(base, patch->key->string);
+    map_remove(heap, base, patch->key->string, (patch->value ? patch->value : patch->key)->origin);
   } else if (!old) {
     tree_append(heap, base, (Entry){patch->key, value, patch->slot});
   } else {
@@ -57,18 +58,20 @@ static void store(Heap *heap, Node *base, const Entry *patch, Node *value) {
   }
 }
 
-static void keep_only(Node *map, const Node *kept) {
+static void keep_only(Heap *heap, Node *map, const Node *kept, Origin cause) {
   // Deleting leaves a hole and moves nothing, so the entries stay valid.
   const Entry *entries = tree_entry(map, 0);
   for (size_t i = map->count; i-- > 0;) {
-    if (!map_entry(kept, entries[i].key->string)) map_delete(map, entries[i].key->string);
+    if (!map_entry(kept, entries[i].key->string))
+      map_remove(heap, map, entries[i].key->string, cause);
   }
 }
 
 /* Key by key, so that what stays the same keeps its text. */
 static void replace_map(Strategic *merge, Node *base, const Node *patch) {
   const Node *content = strategic_adopt(merge, patch);
-  keep_only(base, content);
+  const Node *directive = map_field(patch, "$patch");
+  keep_only(merge->heap, base, content, (directive ? directive : patch)->origin);
   for (size_t i = 0; content && i < content->count; i++)
     store(merge->heap, base, tree_entry(content, i), tree_value(content, i));
 }
@@ -95,7 +98,7 @@ static void retain_keys(Heap *heap, Node *base, const Node *patch) {
     if (!is_absent(entry->value) && !is_directive(key) && !map_entry(kept, key))
       fail(heap, entry->key, "the patch sets '%s', which its $retainKeys does not list", key.bytes);
   }
-  keep_only(base, kept);
+  keep_only(heap, base, kept, names->origin);
 }
 
 static void delete_items(Heap *heap, Node *list, const Node *unwanted) {
@@ -104,8 +107,10 @@ static void delete_items(Heap *heap, Node *list, const Node *unwanted) {
   for (size_t i = 0; i < unwanted->count; i++)
     value_table_add(&values, tree_value(unwanted, i));
   bool *goes = heap_array(heap, list->count, sizeof *goes);
-  for (size_t i = 0; i < list->count; i++)
+  for (size_t i = 0; i < list->count; i++) {
     goes[i] = value_table_find(&values, tree_value(list, i)) != NO_VALUE;
+    if (goes[i]) note_item_removal(heap, list, i, unwanted->origin);
+  }
   list_remove_marked(list, goes);
 }
 

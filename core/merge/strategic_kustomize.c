@@ -3,6 +3,7 @@
  *
  * What it deploys is the truth, so its accidents are kept, with a warning where they lose data. */
 #include "core/buffer.h"
+#include "core/history.h"
 #include "core/merge/strategic.h"
 #include "core/yaml/resolve.h"
 
@@ -52,6 +53,7 @@ typedef struct Kin {
 
 typedef struct ListMerge {
   Strategic *merge;
+  Node *base;
   Site site;
   const Node *keys[2];
   ValueTable identities;
@@ -123,6 +125,11 @@ static void warn_of_loss(const ListMerge *list, const Item *item, const char *ca
           key ? key->string.bytes : "value");
 }
 
+static void note_removal(const ListMerge *list, const Item *item, const Node *cause) {
+  Heap *heap = list->merge->heap;
+  if (heap->keeps_history && item) history_remove(heap, list->base, &item->entry, cause->origin);
+}
+
 /* Whether the second key keeps a patch item from what it means. */
 static bool is_lost(const ListMerge *list, const Item *item) {
   const Kin *family = &list->kin[item->family];
@@ -144,6 +151,7 @@ static void apply_item(ListMerge *list, Item *item) {
     item->entry.value = kustomize_merge_value(merge, NULL, patch, list->site);
     return;
   } else if (directive == DIRECTIVE_DELETE) {
+    note_removal(list, kin->last_in_base, map_field(patch, "$patch"));
     kin->last_in_base = NULL;
   } else if (directive == DIRECTIVE_REPLACE || kin->in_base != kin->last_in_base) {
     warn_of_loss(list, item,
@@ -163,7 +171,9 @@ static void forget_base(ListMerge *list, const Item *keyless) {
     warn_of_loss(list, keyless, "drops the base's items, because this item has no", list->keys[0]);
   for (size_t i = list->patch_count; i < list->count; i++) {
     Kin *kin = &list->kin[list->items[i].identity];
-    if (!kin->in_patch || kin->in_patch > keyless) kin->in_base = kin->last_in_base = NULL;
+    if (kin->in_patch && kin->in_patch <= keyless) continue;
+    note_removal(list, kin->last_in_base, keyless->entry.value);
+    kin->in_base = kin->last_in_base = NULL;
   }
 }
 
@@ -217,6 +227,7 @@ static Node *merge_list(Strategic *merge, Node *base, const Node *patch, Site si
 
   size_t most = (size_t)base->count + (patch ? patch->count : 0);
   ListMerge list = {.merge = merge,
+                    .base = base,
                     .site = {schema_items(heap, site.schema), NULL},
                     .identities = value_table_new(heap, 2 * most),
                     .kin = heap_array(heap, 2 * most, sizeof(Kin)),
@@ -264,5 +275,6 @@ Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Sit
 
 Node *merge_strategic_as_kustomize(Heap *heap, Node *base, const Node *patch, Schema schema) {
   Strategic merge = {.heap = heap, .as_kustomize = true};
-  return kustomize_merge_value(&merge, base, patch, (Site){schema, NULL});
+  Node *result = kustomize_merge_value(&merge, base, patch, (Site){schema, NULL});
+  return result && heap->keeps_history ? history_replace(heap, result, base, result) : result;
 }

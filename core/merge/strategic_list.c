@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "core/history.h"
 #include "core/json/json.h"
 #include "core/merge/strategic.h"
 
@@ -105,16 +106,23 @@ static void merge_item(Strategic *merge, Node *list, size_t position, const Node
   strategic_merge_map(merge, tree_value(list, position), item, inner);
 }
 
+static void note_deletion(Heap *heap, Node *list, size_t position, const Node *patch_item) {
+  note_item_removal(heap, list, position, map_field(patch_item, "$patch")->origin);
+}
+
 /* A delete removes every item with its key. */
 static void apply_deletes(Identities *identities, Node *base, const Node *patch) {
   Ranks deleted = ranks_new(identities);
   for (size_t i = 0; i < patch->count; i++) {
     if (directive_of(identities->heap, tree_value(patch, i)) == DIRECTIVE_DELETE)
-      deleted[identify(identities, tree_value(patch, i))] = 1;
+      deleted[identify(identities, tree_value(patch, i))] = i + 1;
   }
   bool *goes = heap_array(identities->heap, base->count, sizeof *goes);
-  for (size_t i = 0; i < base->count; i++)
-    goes[i] = deleted[identify(identities, tree_value(base, i))];
+  for (size_t i = 0; i < base->count; i++) {
+    size_t rank = deleted[identify(identities, tree_value(base, i))];
+    goes[i] = rank > 0;
+    if (goes[i]) note_deletion(identities->heap, base, i, tree_value(patch, rank - 1));
+  }
   list_remove_marked(base, goes);
 }
 
@@ -177,7 +185,9 @@ static void merge_by_ways(Strategic *merge, Node *base, const Node *patch, const
   for (size_t i = 0; i < patch->count; i++) {
     const Entry *item = tree_entry(patch, i);
     if (directive_of(merge->heap, item->value) == DIRECTIVE_DELETE) {
-      if (matches[i] != NO_VALUE) goes[matches[i]] = true;
+      if (matches[i] == NO_VALUE) continue;
+      goes[matches[i]] = true;
+      note_deletion(merge->heap, base, matches[i], item->value);
     } else if (matches[i] == NO_VALUE) {
       append_adopted(merge, base, item);
     } else {

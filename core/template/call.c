@@ -1,5 +1,7 @@
 #include "core/template/call.h"
 
+#include "core/history.h"
+
 void call_check_count(Run *run, const Function *function, size_t count) {
   size_t length = strlen(function->signature);
   bool is_variadic = length && function->signature[length - 1] == '*';
@@ -125,6 +127,25 @@ static Origin origin_for_result(const Call *call, Origin site) {
   return site;
 }
 
+/* What a digest is made from is often a secret, and says nothing about its text. */
+static bool hides_arguments(const Function *function) {
+  static const char *const names[] = {"bcrypt", "derivePassword", "encryptAES", "htpasswd"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    if (strcmp(function->name, names[i]) == 0) return true;
+  }
+  return text_ends_with(text_of(function->name), TEXT("sum"));
+}
+
+/* Whatever the function makes takes the call's origin, and so has the arguments in its history. */
+static Node *call_with_history(const Function *function, Call *call) {
+  size_t count = hides_arguments(function) ? 0 : call->count;
+  call->origin =
+      history_derived(call->heap, call->origin, *call->run->site, call->arguments, count);
+  Node *result = function->body(call);
+  bool is_shared = is_type(result, TYPE_BOOLEAN) && !result->origin.source;
+  return is_shared ? history_move(call->heap, result, call->origin) : result;
+}
+
 Node *call_function(Run *run, const Function *function, Call *call) {
   call->run = run;
   call->heap = run->heap;
@@ -133,7 +154,8 @@ Node *call_function(Run *run, const Function *function, Call *call) {
   call->out = &run->out;
   call->mark = run_mark(run);
   run->function = function->name;
-  Node *result = function->body(call);
+  Node *result =
+      run->heap->keeps_history ? call_with_history(function, call) : function->body(call);
   run->function = NULL;
   return result ? result : run->engine->nil;
 }

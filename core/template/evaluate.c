@@ -1,4 +1,5 @@
 /* Evaluates pipelines, commands, operands and fields. */
+#include "core/history.h"
 #include "core/template/call.h"
 
 enum { ARGUMENTS_ON_STACK = 8 };
@@ -92,7 +93,9 @@ static Node *missing_key(Run *run, const Node *map, Text name) {
     run_fail(run, "map has no entry for key \"%.*s\"%s", TEXT_ARGS(name),
              hint_at_keys(run->heap, map, name, "; supply it, or read it with `index`"));
   if (run->missing_key == MISSING_KEY_INVALID) return NULL;
-  if (map->go_type != GO_STRING_MAP && map->go_type != GO_FILES) return run->engine->nil;
+  Node *removal = history_removal(map, name);
+  if (map->go_type != GO_STRING_MAP && map->go_type != GO_FILES)
+    return removal ? removal : run->engine->nil;
   return value_in_map(run->heap, map, string_new(run->heap, NO_ORIGIN, TEXT("")));
 }
 
@@ -175,7 +178,9 @@ Node *evaluate_pipeline(Run *run, const Frame *frame, const Pipeline *pipeline) 
     Arguments arguments = {.site = &command->origin, .first = command->head->next, .piped = value};
     arguments.count = command->argument_count + (command != pipeline->commands);
     value = evaluate_operand(run, frame, command->head, &arguments);
-    if (is_absent(value)) value = NULL;
+    if (!is_absent(value)) continue;
+    run->nothing = value;
+    value = NULL;
   }
   run->site = &pipeline->origin;
   for (size_t i = 0; i < pipeline->variable_count; i++)

@@ -9,11 +9,35 @@ typedef enum Flow { FLOW_ON, FLOW_BREAK, FLOW_CONTINUE } Flow;
 
 static Flow execute_list(Run *run, Frame frame, const Statement *first);
 
+/* What stands in a source map for the value of the last pipeline. */
+static const Node *value_to_map(const Run *run, const Node *value) {
+  if (value) return value;
+  return run->heap->keeps_history && run->nothing ? run->nothing : run->engine->nil;
+}
+
+static uint32_t end_of_block(const Statement *statement) {
+  while (statement->next)
+    statement = statement->next;
+  bool is_control = statement->kind >= STATEMENT_IF && statement->kind <= STATEMENT_RANGE;
+  const Statement *inner = statement->otherwise ? statement->otherwise : statement->body;
+  return is_control && inner ? end_of_block(inner) : statement->origin.end;
+}
+
+/* Lets a history say why the output lacks what `block` would have written. */
+static void note_passing_over(Run *run, const Statement *control, const Statement *block,
+                              const Node *condition) {
+  if (!block) return;
+  Origin span = origin_at(block->origin.source, block->origin.start, end_of_block(block));
+  Node *note = list_new(run->heap, span);
+  list_append(run->heap, note, (Node *)value_to_map(run, condition));
+  run_add_piece(run, control->origin, note, PIECE_PASSED_OVER);
+}
+
 static void execute_action(Run *run, const Frame *frame, const Statement *action) {
   Node *value = evaluate_pipeline(run, frame, action->pipeline);
   if (action->pipeline->variable_count) return;
   run->site = &action->origin;
-  run_add_piece(run, action->origin, value ? value : run->engine->nil, 0);
+  run_add_piece(run, action->origin, value_to_map(run, value), 0);
   if (value) {
     format_value(&run->out, value);
   } else if (run->dialect != DIALECT_DEFAULT) {
@@ -24,7 +48,10 @@ static void execute_action(Run *run, const Frame *frame, const Statement *action
 
 static Flow execute_branch(Run *run, Frame frame, const Statement *branch) {
   Node *value = evaluate_pipeline(run, &frame, branch->pipeline);
-  if (!value_is_true(value)) return execute_list(run, frame, branch->otherwise);
+  bool holds = value_is_true(value);
+  if (run->heap->keeps_history)
+    note_passing_over(run, branch, holds ? branch->otherwise : branch->body, value);
+  if (!holds) return execute_list(run, frame, branch->otherwise);
   if (branch->kind == STATEMENT_WITH) frame.dot = value;
   return execute_list(run, frame, branch->body);
 }
@@ -81,6 +108,7 @@ static Flow execute_range(Run *run, Frame frame, const Statement *loop) {
          value_type(value)->name);
 
   if (!value_is_true(value) || (kind == KIND_INTEGER && value->integer < 0)) {
+    if (run->heap->keeps_history) note_passing_over(run, loop, loop->body, value);
     // In Go, a break in the else branch ends this loop, but a continue reaches the outer one.
     return execute_list(run, frame, loop->otherwise) == FLOW_CONTINUE ? FLOW_CONTINUE : FLOW_ON;
   }

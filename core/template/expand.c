@@ -1,4 +1,5 @@
 /* Rendering the strings and keys of a tree, with Go templates or with Argo CD's fasttemplate. */
+#include "core/history.h"
 #include "core/path.h"
 #include "core/template/run.h"
 #include "core/unicode.h"
@@ -21,9 +22,17 @@ static Node *rendered_string(Heap *heap, const Node *string, Text text) {
   return text_equal(string->string, text) ? (Node *)string : string_new(heap, string->origin, text);
 }
 
+/* The source map moves into the history, where it changes no position. */
+static Node *with_history(Heap *heap, const Node *template, const Node *output) {
+  if (!heap->keeps_history || !is_string(output) || !output->map) return (Node *)output;
+  if (text_equal(template->string, output->string)) return (Node *)template;
+  return string_new(heap, history_rendered(heap, template, output), output->string);
+}
+
 static Node *walk_string(Walk *walk, const Node *string, bool is_key) {
   bool is_template = text_contains(string->string, walk->opening);
-  return is_template ? walk->render(walk, string, is_key) : (Node *)string;
+  if (!is_template) return (Node *)string;
+  return with_history(walk->heap, string, walk->render(walk, string, is_key));
 }
 
 /* Argo CD lets one of two keys that render alike replace the other. */
@@ -105,6 +114,8 @@ static Node *run_as_value(Run *run, void *data) {
                  heap_array(run->heap, file->variable_count, sizeof(Node *))};
   frame.variables[0] = frame.dot;
   Node *value = evaluate_pipeline(run, &frame, file->body->pipeline);
+  if (value && run->heap->keeps_history)
+    origin = history_derived(run->heap, origin, file->body->origin, &value, 1);
   value = value_export(run->heap, value, KEYS_AS_THEY_ARE);
   if (is_collection(value)) return value;
   // A scalar is the template's, like a rendered string, whatever it was made from.
@@ -151,6 +162,7 @@ Node *template_render(TemplateEngine *engine, const Node *string, Node *data,
 Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
                       const Expansion *expansion) {
   Walk walk = walk_new(engine, data, expansion);
+  walk.run.is_mapped = walk.heap->keeps_history;
   // A host function could change the tree under the walk.
   if (expansion->host) tree = tree_copy(walk.heap, tree);
   if (expansion->skip) walk.skipped = find_skipped(walk.heap, tree, expansion->skip);
@@ -174,20 +186,31 @@ static Node *substitute_tags(Walk *walk, const Node *string, bool is_key) {
   (void)is_key;
   Text rest = string->string;
   if (!has_tag_on_one_line(rest)) return (Node *)string;
-  Buffer *out = &walk->run.out;
+  Run *run = &walk->run;
+  Buffer *out = &run->out;
   out->length = 0;
+  const Source *source =
+      run->is_mapped ? source_of_string(walk->heap, TEXT("template"), string) : NULL;
   for (size_t start; (start = text_find(rest, TEXT("{{"), 0)) != TEXT_NOT_FOUND;) {
     size_t end = text_find(rest, TEXT("}}"), start + 2);
     if (end == TEXT_NOT_FOUND) fail(walk->heap, string, "a {{ in this string has no }}; close it");
     Text name = unicode_trim_space(text_slice(rest, start + 2, end));
     const Node *value = name.length ? map_get(walk->data, name) : NULL;
-    buffer_add(out, text_slice(rest, 0, start));
-    buffer_add(out, value && value->type == TYPE_STRING ? value->string
-                                                        : text_slice(rest, start, end + 2));
+    size_t at = (size_t)(rest.bytes - string->string.bytes);
+    bool fills = is_string(value);
+    run_add_piece(run, origin_at(source, at, at + end + 2), NULL, 0);
+    buffer_add(out, text_slice(rest, 0, fills ? start : end + 2));
+    if (fills) {
+      run_add_piece(run, origin_at(source, at + start, at + end + 2), value, 0);
+      buffer_add(out, value->string);
+    }
     check_text_size(out, 0);
     rest = text_from(rest, end + 2);
   }
+  size_t length = string->string.length;
+  run_add_piece(run, origin_at(source, length - rest.length, length), NULL, 0);
   buffer_add(out, rest);
+  if (run->is_mapped) return run_take_string(run, (Mark){0}, string->origin);
   return rendered_string(walk->heap, string, buffer_text(out));
 }
 
@@ -197,6 +220,9 @@ Node *template_substitute(Heap *heap, const Node *tree, const Node *parameters) 
                .render = substitute_tags,
                .expansion = &(Expansion){.options.dialect = DIALECT_ARGO},
                .data = (Node *)parameters,
-               .run.out = buffer_new(heap)};
+               .run = {.heap = heap,
+                       .out = buffer_new(heap),
+                       .pieces = buffer_new(heap),
+                       .is_mapped = heap->keeps_history}};
   return walk_value(&walk, tree, 1);
 }

@@ -26,6 +26,7 @@ typedef struct Run {
   const char *function; /* what is being called there, or NULL */
   Buffer callers;       /* of Origin: the includes that led to the site, outermost first */
   size_t steps;
+  const Node *nothing; /* the null, if any, for which the last pipeline gave NULL */
 } Run;
 
 /* Where a string that is being built starts. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/base64.h"
+#include "core/history.h"
 #include "core/limits.h"
 #include "core/template/library/library.h"
 #include "core/template/time.h"
@@ -103,8 +104,10 @@ Entry *value_sorted_entries(Heap *heap, const Node *map) {
 
 void value_put(Heap *heap, Node *map, Node *key, Node *value) {
   Entry *entry = map_entry(map, key->string);
-  if (entry) {
-    entry->value = value;
+  if (entry && is_collection(value)) {
+    entry->value = value; // It may be in other places too, so it gets no history of this one.
+  } else if (entry) {
+    entry_store(heap, entry, value, value);
   } else {
     tree_append(heap, map, (Entry){.key = key, .value = value});
   }

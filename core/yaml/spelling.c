@@ -83,7 +83,7 @@ static void copy_block_scalar(Writer *writer, const Node *scalar, const Place *p
 
   open_block(writer, place, block.indent ? block.indent + shift : 0, block.keeps);
   if (!is_line_start(span.source->text, span.end)) writer->block.unfinished = header + 1;
-  bool in_place = place->original && shift == 0 && span.source == writer->home;
+  bool in_place = place->original && shift == 0 && source_plain(span.source) == writer->home;
   writer->resume = in_place ? span.source->text.bytes + span.end : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 local check = require "runtime.check"
 local encoding = require "host.encoding"
+local history = require "host.history"
 local host = require "host.argo"
 local merge = require "merge"
 local report = require "runtime.report"
@@ -18,6 +19,10 @@ local clusters = {}
 local TYPE_LABEL = "argocd.argoproj.io/secret-type"
 local USUAL_NAMESPACE = "argocd"
 local LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
+
+---For each field of a cluster, the key of its Secret that gives it.
+local FIELD_KEYS =
+  { name = "name", nameNormalized = "name", project = "project", server = "server" }
 
 ---@class argo.Cluster
 ---@field name string
@@ -90,6 +95,10 @@ local function cluster_of(doc)
     project = secret_data.read_key(doc, "project") or "",
     metadata = {},
   }, doc)
+  for field, key in pairs(FIELD_KEYS) do
+    local path = (tree.get(doc, "stringData." .. key) and "stringData." or "data.") .. key
+    history.locate(cluster, field, tree.get(doc, path) and { doc, path })
+  end
   for _, field in ipairs { "labels", "annotations" } do
     local strings = types.decode("map string", doc.metadata[field] or null)
     cluster.metadata[field] = next(strings) and template.retype(strings, "string_map") or nil

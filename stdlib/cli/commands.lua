@@ -61,6 +61,18 @@ commands.ALL = {
   },
 
   {
+    name = "explain",
+    forms = { { "PATH KIND/NAME FIELD", "say where a value came from, and what it replaced" } },
+    flags = {
+      "format app cluster jobs keep-going allow-cycles kube-version schema",
+      PARAMS,
+      SOURCES,
+      SANDBOX,
+      LIMITS,
+    },
+  },
+
+  {
     name = "test",
     forms = { { "[PATH...]", "run *_test.lua files, and print TAP" } },
     flags = { "update dry-run", PARAMS, SOURCES, RULES, SANDBOX, LIMITS },

@@ -102,6 +102,7 @@ return function(flags)
   check_usage(flags)
   open_sandbox(flags)
   inputs.fill_params(flags)
+  require("explain").enable()
   local docs = load_documents(flags)
   if terminal.is_input() then
     greet(#docs)

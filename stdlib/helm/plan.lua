@@ -3,6 +3,7 @@
 local charts = require "helm.chart"
 local dependencies = require "helm.dependencies"
 local helm = require "host.helm"
+local history = require "host.history"
 local metadata = require "helm.metadata"
 local templates = require "host.template"
 local trees = require "host.tree"
@@ -69,7 +70,11 @@ local function chart_object(part, is_root)
   local annotations = described.Annotations
   object.Annotations = annotations and templates.retype(annotations, "string_map")
     or helm.nil_string_map()
-  return trees.copy(object)
+  local copy = trees.copy(object)
+  for name, key in pairs { AppVersion = "appVersion", Name = "name", Version = "version" } do
+    history.locate(copy, name, { part.chart.chart_yaml, key })
+  end
+  return copy
 end
 
 ---@param plan helm.Plan

@@ -3,6 +3,7 @@
 local capabilities = require "helm.capabilities"
 local documents = require "runtime.documents"
 local files = require "runtime.files"
+local history = require "host.history"
 local manifests = require "helm.manifests"
 local metadata = require "helm.metadata"
 local plans = require "helm.plan"
@@ -40,6 +41,7 @@ local LONGEST_NAME = 53
 ---@field skip_tests? boolean
 ---@field skip_schema_validation? boolean
 ---@field where? Where What a bad release name is blamed on.
+---@field namespace_where? Where
 
 ---@param name string
 ---@param where Where?
@@ -169,17 +171,17 @@ function release.render(chart, options)
   if not options.skip_schema_validation then
     schema.enforce(plan.root, coalesced)
   end
-  local outputs = run_templates(plan, coalesced, {
-    Capabilities = cluster,
-    Release = trees.copy {
-      IsInstall = true,
-      IsUpgrade = false,
-      Name = name,
-      Namespace = options.namespace ~= "" and options.namespace or "default",
-      Revision = 1,
-      Service = "Helm",
-    },
-  })
+  local object = trees.copy {
+    IsInstall = true,
+    IsUpgrade = false,
+    Name = name,
+    Namespace = options.namespace ~= "" and options.namespace or "default",
+    Revision = 1,
+    Service = "Helm",
+  }
+  history.locate(object, "Name", options.where)
+  history.locate(object, "Namespace", options.namespace_where)
+  local outputs = run_templates(plan, coalesced, { Capabilities = cluster, Release = object })
 
   local docs = {}
   for _, file in ipairs(options.include_crds and plan.crds or {}) do

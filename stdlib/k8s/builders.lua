@@ -4,6 +4,7 @@ local check = require "runtime.check"
 local encoding = require "host.encoding"
 local fields = require "host.fields"
 local files = require "runtime.files"
+local history = require "host.history"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local tree = require "tree"
@@ -134,6 +135,7 @@ function builders.fill(caller, doc, entries, encode)
     else
       map[entry.key] = value
     end
+    history.locate(map, entry.key, entry.where)
   end
 end
 

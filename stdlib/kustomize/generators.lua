@@ -4,6 +4,7 @@ local Set = require "kustomize.set"
 local builders = require "k8s.builders"
 local encoding = require "host.encoding"
 local entries = require "kustomize.entries"
+local history = require "host.history"
 local ids = require "kustomize.ids"
 local loader = require "kustomize.loader"
 local paths = require "runtime.paths"
@@ -184,6 +185,7 @@ local function supersede(old, new, merges, config)
       )
     end
   end
+  history.supersede(doc, old.doc)
   old.doc, old.needs_hash = doc, old.needs_hash and new.needs_hash
   old.twins = nil
   old.origin = merges and old.origin or new.origin

@@ -4,6 +4,7 @@ local Set = require "kustomize.set"
 local check = require "runtime.check"
 local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
+local history = require "host.history"
 local ids = require "kustomize.ids"
 local loader = require "kustomize.loader"
 local report = require "runtime.report"
@@ -63,6 +64,7 @@ local function read_source(set, source)
     end
     entries.put(box, 1, part, box, 1)
   end
+  history.copied(box, 1, { source, source.fieldPath and "fieldPath" })
   return box
 end
 

@@ -157,7 +157,7 @@ function Application:render()
   for _, source in ipairs(self:sources()) do
     resources.append(docs, source:render())
   end
-  docs = resources.place(docs, self.destination.namespace)
+  docs = resources.place(docs, self.destination)
   for _, doc in ipairs(docs) do
     owners.mark(doc, self.owner)
   end

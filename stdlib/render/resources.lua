@@ -1,6 +1,7 @@
 -- What Argo CD does to the documents of every type of source.
 
 local check = require "runtime.check"
+local history = require "host.history"
 local kinds = require "k8s.kinds"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
@@ -31,7 +32,8 @@ end
 
 ---@param doc Tree
 ---@param namespace string?
-local function set_namespace(doc, namespace)
+---@param where Where
+local function set_namespace(doc, namespace, where)
   if tree.type(doc.metadata) ~= "map" then
     return
   elseif not kinds.is_namespaced(doc) then
@@ -41,18 +43,20 @@ local function set_namespace(doc, namespace)
   local own = doc.metadata.namespace
   if namespace and (own == nil or own == null or own == "") then
     doc.metadata.namespace = namespace
+    history.locate(doc.metadata, "namespace", where)
   end
 end
 
 ---Gives namespaced resources a namespace, takes it from the others, and of two with one identity
 ---keeps the last.
 ---@param docs Tree[] Edited in place.
----@param namespace string?
+---@param destination { namespace: string? }
 ---@return Tree[]
-function resources.place(docs, namespace)
+function resources.place(docs, destination)
+  local namespace, where = destination.namespace, { destination, "namespace" }
   local latest, hidden, kept = {}, {}, {}
   for _, doc in ipairs(docs) do
-    set_namespace(doc, namespace)
+    set_namespace(doc, namespace, where)
     local name = resource.name(doc)
     local identity = name
       and table.concat({ kinds.name_of(doc), resource.namespace(doc) or "", name }, "\0")

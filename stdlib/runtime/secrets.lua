@@ -31,6 +31,15 @@ function secrets.read_key(doc, key)
   end
 end
 
+---Whether what a map has under a key is a Secret's data.
+---@param map any
+---@param key any
+---@return boolean
+function secrets.is_hidden_key(map, key)
+  local is_secret = tree.kind(map) == "map" and map.kind == "Secret"
+  return key == LAST_APPLIED or is_secret and (key == "data" or key == "stringData")
+end
+
 ---The map is made anew, since a comment in it may well hold an old value.
 ---@param data Tree
 ---@return Tree

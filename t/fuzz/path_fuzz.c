@@ -45,7 +45,7 @@ static void check_delete(Heap *heap, Node *root, const Path *path) {
   size_t left = count_nodes(root);
   for (size_t i = 0; i < matches.count; i++)
     left -= count_nodes(matches.items[i].value);
-  matches_delete(heap, &matches);
+  matches_delete(heap, &matches, NO_ORIGIN);
   expect(count_nodes(root) == left, "a delete takes the matches and nothing else");
   expect_round_trip(heap, root);
 }

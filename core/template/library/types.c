@@ -1,6 +1,7 @@
 /* Conversions, the names of types, and choices that turn on whether a value is empty. */
 #include <math.h>
 
+#include "core/history.h"
 #include "core/number.h"
 #include "core/template/format.h"
 #include "core/template/library/library.h"
@@ -124,7 +125,12 @@ static Node *function_has_name(Call *call) {
 /* Choices */
 
 static Node *function_default(Call *call) {
-  return call->arguments[call->count > 1 && value_is_true(call->arguments[1])];
+  Node *fallback = call->arguments[0];
+  if (call->count == 1) return fallback;
+  Node *given = call->arguments[1];
+  if (value_is_true(given)) return given;
+  bool is_noted = call->heap->keeps_history && given->origin.source && !is_collection(fallback);
+  return is_noted ? history_outrank(call->heap, fallback, given) : fallback;
 }
 
 static Node *function_empty(Call *call) {

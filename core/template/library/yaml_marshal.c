@@ -179,6 +179,7 @@ static void write_map(Marshal *marshal, const Node *map, size_t column, int dept
       memcpy(size <= sizeof few ? few : heap_bytes(heap, size), tree_entry(map, 0), size);
   qsort(entries, map->count, sizeof *entries,
         marshal->emitter.is_pretty ? compare_pretty_keys : compare_keys);
+  if (heap->keeps_history) run_add_piece(marshal->run, NO_ORIGIN, map, PIECE_RESPELT);
   for (size_t i = 0; i < map->count; i++) {
     if (i > 0) emit_line(&marshal->emitter, column);
     write_pair(marshal, entries[i].key, value_in_map(heap, map, entries[i].value), column, depth);
@@ -186,6 +187,8 @@ static void write_map(Marshal *marshal, const Node *map, size_t column, int dept
 }
 
 static void write_list(Marshal *marshal, const Node *list, size_t column, int depth) {
+  if (marshal->run->heap->keeps_history)
+    run_add_piece(marshal->run, NO_ORIGIN, list, PIECE_RESPELT);
   for (size_t i = 0; i < list->count; i++) {
     if (i > 0) emit_line(&marshal->emitter, column);
     run_add_piece(marshal->run, NO_ORIGIN, tree_value(list, i), PIECE_RESPELT);

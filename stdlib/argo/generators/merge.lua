@@ -1,7 +1,7 @@
 -- The merge generator: its first child's parameter maps, overridden by those with the same keys.
 
+local fields = require "host.fields"
 local generators = require "argo.generators"
-local host = require "host.argo"
 local merge = require "host.merge"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
@@ -54,7 +54,7 @@ local function overridden(run, base, override)
     merge.deep(merged, override, true)
   else
     for key in pairs(override) do
-      host.carry(merged, key, override, key)
+      fields.copy(merged, key, override, key)
     end
   end
   run.parents[merged] = { base, override }

@@ -183,6 +183,8 @@ function helm.render(source)
     where = settings.releaseName and { settings, "releaseName" }
       or { application.doc, "metadata.name" },
     namespace = settings.namespace or application.destination.namespace,
+    namespace_where = settings.namespace and { settings, "namespace" }
+      or { application.destination, "namespace" },
     kube_version = settings.kubeVersion or sandbox.flags.kube_version,
     api_versions = settings.apiVersions and { table.unpack(settings.apiVersions) },
     include_crds = not settings.skipCrds,

@@ -1,0 +1,116 @@
+/* Recording and tracing where values came from. An entry is named by its holder and its key. */
+#include "core/history.h"
+#include "core/trace.h"
+#include "lua/modules.h"
+#include "lua/report.h"
+#include "lua/value.h"
+
+static Entry *check_entry(lua_State *L, int index) {
+  Entry *entry = to_entry(L, index);
+  luaL_argcheck(L, entry, index + 1, "no such entry");
+  return entry;
+}
+
+static int host_enable(lua_State *L) {
+  enter(L)->keeps_history = true;
+  return 0;
+}
+
+/* Recording */
+
+static int host_locate(lua_State *L) {
+  Heap *heap = enter(L);
+  Entry *entry = heap->keeps_history ? to_entry(L, 1) : NULL;
+  Origin origin = entry ? to_origin(L, 3) : NO_ORIGIN;
+  if (!origin.source || is_collection(entry->value)) return 0;
+  // With a style, the origin would have to spell the value.
+  entry->value = history_move(heap, entry->value, origin);
+  entry->value->style = STYLE_NONE;
+  return 0;
+}
+
+static int host_copied(lua_State *L) {
+  Heap *heap = enter(L);
+  Entry *entry = heap->keeps_history ? to_entry(L, 1) : NULL;
+  if (!entry || is_collection(entry->value)) return 0;
+  Origin origin = history_derived(heap, entry->value->origin, to_origin(L, 3), &entry->value, 1);
+  entry->value = history_move(heap, entry->value, origin);
+  return 0;
+}
+
+static int host_supersede(lua_State *L) {
+  Heap *heap = enter(L);
+  Node *new = check_map(L, 1);
+  if (heap->keeps_history) history_replace(heap, new, check_map(L, 2), new);
+  return 0;
+}
+
+/* Tracing */
+
+static void push_link(lua_State *L, const Link *link);
+
+static void set_links(lua_State *L, const char *field, const Buffer *links) {
+  lua_newtable(L);
+  for (size_t i = 0; i < links->length / sizeof(Link *); i++) {
+    push_link(L, ((Link **)buffer_items(links))[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, field);
+}
+
+static void push_link(lua_State *L, const Link *link) {
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  lua_newtable(L);
+  push_node(L, link->value);
+  lua_setfield(L, -2, "value");
+  lua_pushstring(L, link->position.file);
+  lua_setfield(L, -2, "file");
+  lua_pushinteger(L, link->position.line);
+  lua_setfield(L, -2, "line");
+  push_text(L, link->text);
+  lua_setfield(L, -2, "text");
+  lua_pushboolean(L, link->is_cut);
+  lua_setfield(L, -2, "is_cut");
+  set_links(L, "inputs", &link->inputs);
+  set_links(L, "replaced", &link->replaced);
+}
+
+static void push_gaps(lua_State *L, Buffer found) {
+  const Gap *gaps = buffer_items(&found);
+  lua_newtable(L);
+  for (size_t i = 0; i < found.length / sizeof *gaps; i++) {
+    push_link(L, gaps[i].link);
+    push_node(L, gaps[i].key);
+    lua_setfield(L, -2, "key");
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
+static const Node *check_subject(lua_State *L, int index) {
+  return lua_isnoneornil(L, index + 1) ? check_tree(L, index) : check_entry(L, index)->value;
+}
+
+static int host_trace(lua_State *L) {
+  Heap *heap = enter(L);
+  push_link(L, trace_value(heap, check_subject(L, 1)));
+  return 1;
+}
+
+static int host_removals(lua_State *L) {
+  Heap *heap = enter(L);
+  push_gaps(L, trace_removals(heap, check_tree(L, 1)));
+  return 1;
+}
+
+static int host_skips(lua_State *L) {
+  Heap *heap = enter(L);
+  push_gaps(L, trace_skips(heap, check_subject(L, 2), check_text(L, 1)));
+  return 1;
+}
+
+const luaL_Reg HOST_HISTORY[] = {
+    {"enable", host_enable}, {"locate", host_locate},
+    {"copied", host_copied}, {"supersede", host_supersede},
+    {"trace", host_trace},   {"removals", host_removals},
+    {"skips", host_skips},   {NULL, NULL},
+};

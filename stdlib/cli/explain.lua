@@ -1,0 +1,164 @@
+-- gitops-lua explain: where a field of a rendered resource came from, and what it replaced.
+
+local Search = require "explain.search"
+local colour = require "runtime.colour"
+local explain = require "explain"
+local inputs = require "render.inputs"
+local output = require "runtime.output"
+local process = require "host.process"
+local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
+local secrets = require "runtime.secrets"
+local syntax = require "host.syntax"
+local text = require "explain.text"
+local trees = require "host.tree"
+
+local MOST_GROUPS_IN_FULL, MOST_OTHER_VALUES, MOST_NAMES = 3, 10, 3
+
+---The first few of the distinct names.
+---@param resources explain.Resource[]
+---@param name_of fun(resource: explain.Resource): string?
+---@return string? list
+---@return integer count
+local function list_of(resources, name_of)
+  local names, seen = {}, {}
+  for _, resource in ipairs(resources) do
+    local name = name_of(resource)
+    if name and not seen[name] then
+      seen[name] = true
+      table.insert(names, name)
+    end
+  end
+  local shown = #names > MOST_NAMES + 1 and MOST_NAMES or #names
+  local more = shown < #names and (" and %d more"):format(#names - shown) or ""
+  return names[1] and colour.printable(table.concat(names, ", ", 1, shown) .. more), #names
+end
+
+---@param resource explain.Resource
+---@return string
+local function name_of(resource)
+  local namespace = resource.namespace and " in " .. resource.namespace or ""
+  return resource.kind .. "/" .. resource.name .. namespace
+end
+
+---@param resource explain.Resource
+---@return string?
+local function owner_of(resource)
+  return resource.application and resource.application .. " on " .. resource.cluster
+end
+
+---"Deployment/web in shop (Application web on prod)"
+---@param resources explain.Resource[]
+---@return string
+local function title_of(resources)
+  local names = list_of(resources, name_of) --[[@as string]]
+  local owners, count = list_of(resources, owner_of)
+  if not owners or resources[1].kind == "Application" then
+    return names
+  end
+  return ("%s (%s %s)"):format(
+    names,
+    count == 1 and "Application" or count .. " Applications:",
+    owners
+  )
+end
+
+---The groups that are not shown in full, with a line for each value.
+---@param groups explain.Group[]
+---@return string
+local function summary_of_rest(groups)
+  local headings, by_heading, count = {}, {}, 0
+  for position = MOST_GROUPS_IN_FULL + 1, #groups do
+    local heading, resources = text.heading(groups[position].fields[1]), groups[position].resources
+    headings[#headings + 1] = not by_heading[heading] and heading or nil
+    by_heading[heading] = by_heading[heading] or {}
+    table.move(resources, 1, #resources, #by_heading[heading] + 1, by_heading[heading])
+    count = count + #resources
+  end
+  local lines =
+    { ("And %d more; choose with --app or --cluster, or see all with --format json"):format(count) }
+  for position = 1, math.min(#headings, MOST_OTHER_VALUES) do
+    local resources = by_heading[headings[position]]
+    local names = list_of(resources, owner_of) or list_of(resources, name_of)
+    table.insert(lines, ("  %s  (%s)"):format(headings[position], names))
+  end
+  lines[#lines + 1] = #headings > MOST_OTHER_VALUES and "  ..." or nil
+  return table.concat(lines, "\n")
+end
+
+---@param groups explain.Group[]
+---@return string
+local function as_text(groups)
+  local paint, parts = colour.painter "output", {}
+  for position = 1, math.min(#groups, MOST_GROUPS_IN_FULL) do
+    local group = groups[position]
+    parts[position] = title_of(group.resources) .. "\n" .. text.of(group.fields, paint)
+  end
+  parts[#parts + 1] = #groups > MOST_GROUPS_IN_FULL and summary_of_rest(groups) or nil
+  return table.concat(parts, "\n\n") .. "\n"
+end
+
+-- stylua: ignore
+local MEMBERS = {
+  "kind", "name", "namespace", "application", "cluster", "resources", "fields",
+  "path", "state", "relation", "value", "file", "line", "text", "note", "steps", "entries",
+}
+
+---A group, or any part of one, with its members in the order in which one reads them.
+---@param record table
+---@return Tree
+local function as_tree(record)
+  local map = trees.copy {}
+  for _, member in ipairs(MEMBERS) do
+    local value = record[member]
+    if type(value) == "table" then
+      map[member] = trees.list()
+      for position, item in ipairs(value) do
+        map[member][position] = as_tree(item)
+      end
+    elseif member == "value" and value then
+      map.value = syntax.read_json(value, "(value)")[1]
+    else
+      map[member] = value
+    end
+  end
+  return map
+end
+
+---@param groups explain.Group[]
+---@param format "json"|"yaml"
+---@return string
+local function as_data(groups, format)
+  local docs = {}
+  for position, group in ipairs(groups) do
+    docs[position] = as_tree(group)
+  end
+  return output.format(docs, format)
+end
+
+---@param flags cli.Flags
+---@return integer status
+return function(flags)
+  local paths = flags.operands
+  if #paths < 3 then
+    report.fail(
+      nil,
+      "explain needs a path, a resource and a field, as in: explain apps/ Deployment/web spec.replicas"
+    )
+  end
+  local field, wanted = table.remove(paths), table.remove(paths)
+  local search = Search.new(wanted, field, flags)
+  inputs.grant(paths)
+  sandbox.seal(flags)
+  explain.enable()
+  search:run(inputs.read(paths, flags))
+  if not search.groups[1] then
+    search:fail_to_find(wanted)
+  end
+  local format = flags.format
+  local is_data = format == "json" or format == "yaml"
+  process.write(
+    secrets.redact(is_data and as_data(search.groups, format) or as_text(search.groups))
+  )
+  return search.has_failed and 2 or 0
+end

@@ -1,0 +1,119 @@
+-- Why a field is not there.
+
+local check = require "runtime.check"
+local history = require "host.history"
+local report = require "runtime.report"
+local secrets = require "runtime.secrets"
+local steps = require "explain.steps"
+local trees = require "host.tree"
+local walk = require "explain.walk"
+
+local absence = {}
+
+---@class explain.Cause
+---@field relation "removed"|"skipped"
+---@field link history.Link
+
+---Cuts what a link replaced down to the field. Its inputs count too: a template may print the null.
+---@param link history.Link Edited in place.
+---@param path PathStep[]
+---@param first integer The step that follows from the replaced values.
+---@param causes explain.Cause[] Gains the removals of the field from those values.
+---@return boolean had_field
+local function narrow(link, path, first, causes)
+  local kept, had_field = {}, false
+  for _, old in ipairs(steps.predecessors(link)) do
+    old.replaced = {}
+    kept[#kept + 1] = first > #path and old or nil
+    local has_rest = first <= #path and trees.kind(old.value)
+    for _, place in ipairs(has_rest and walk.follow(walk.start(old.value), path, first) or {}) do
+      if place.missed then
+        absence.causes(place, path, causes)
+      else
+        table.insert(kept, history.trace(place.holder, place.key))
+      end
+    end
+  end
+  link.replaced = kept
+  for _, input in ipairs(link.inputs) do
+    had_field = narrow(input, path, first, causes) or had_field
+  end
+  return had_field or #kept > 0
+end
+
+---@param removal history.Link
+---@param path PathStep[]
+---@param first integer
+---@return integer? next
+local function step_after(removal, path, first)
+  -- Positions shift as items go, so any item may have been the one.
+  if not removal.key and path[first].kind == "index" then
+    return first + 1
+  end
+  return walk.takes(path, first, removal.key or 0, (removal.replaced[1] or {}).value)
+end
+
+---@param place explain.Place Where the path breaks off.
+---@param path PathStep[]
+---@param causes explain.Cause[]
+---@return explain.Cause[] causes
+function absence.causes(place, path, causes)
+  local first = place.missed --[[@as integer]]
+  local is_collection = trees.kind(place.value)
+  local links = is_collection and history.removals(place.value)
+    or { history.trace(place.holder, place.key) }
+  for _, link in ipairs(links) do
+    local following = not is_collection and first or step_after(link, path, first)
+    if following and narrow(link, path, following, causes) then
+      table.insert(causes, { relation = "removed", link = link })
+    end
+  end
+
+  local step = path[first]
+  local line = step.kind == "match" and step.key .. ": " .. step.value or step.key .. ":"
+  for _, link in ipairs(history.skips(line, place.holder, place.key)) do
+    table.insert(causes, { relation = "skipped", link = link })
+  end
+  return causes
+end
+
+---@param holder Tree
+---@param step PathStep
+---@return string
+local function describe_lack(holder, step)
+  if step.kind == "match" then
+    local names = {}
+    for _, item in pairs(holder) do
+      local name = trees.kind(item) == "map" and item[step.key] or nil
+      names[#names + 1] = name ~= nil and not trees.kind(name) and tostring(name) or nil
+    end
+    local hint = #names > 0 and report.choices(step.value, names) or ""
+    return ("has no item with %s=%s%s"):format(step.key, step.value, hint)
+  elseif next(holder) == nil then
+    return "is empty"
+  elseif trees.kind(holder) == "map" then
+    return ("has no key '%s'%s"):format(step.key, report.hint(step.key, report.keys(holder)))
+  elseif step.kind == "index" then
+    return ("has %d item%s"):format(#holder, #holder == 1 and "" or "s")
+  end
+  return "is a list; choose items with [1], [name=...] or [*]"
+end
+
+---Says what is at the end of the way instead, with the near miss.
+---@param place explain.Place
+---@param path PathStep[]
+---@return string
+function absence.describe(place, path)
+  local where =
+    report.place(place.key and { place.holder, walk.extend("", place.key) } or place.holder)
+  return secrets.redact(
+    ("%s%s %s"):format(
+      place.path == "" and "the resource" or place.path,
+      where ~= "" and (" (%s)"):format(where) or "",
+      trees.kind(place.value) and describe_lack(place.value, path[place.missed])
+        or "is " .. check.describe(place.value)
+    )
+  )
+end
+
+return absence

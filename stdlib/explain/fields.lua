@@ -1,0 +1,129 @@
+-- The explanation of a field of one resource, as plain data.
+
+local absence = require "explain.absence"
+local history = require "host.history"
+local secrets = require "runtime.secrets"
+local steps = require "explain.steps"
+local trees = require "host.tree"
+local walk = require "explain.walk"
+
+local fields = {}
+
+---@class explain.Field
+---@field path string
+---@field state "set"|"removed"|"skipped"|"unset"
+---@field value string? As JSON, of a field that is set and has no entries.
+---@field steps explain.Step[]
+---@field entries explain.Field[]? Of a map or list: the values at any depth, and what was removed.
+---@field note string? Of a field that is unset: what is there instead.
+
+---@param place explain.Place
+---@param doc Tree
+---@return explain.Secrecy
+local function secrecy_at(place, doc)
+  return { values = place.is_secret, recipes = doc.kind == "Secret" }
+end
+
+---@param place explain.Place
+---@param doc Tree
+---@param removals history.Link[] Those from its holder. A key may have been removed and set again.
+---@return explain.Field
+local function explain_value(place, doc, removals)
+  local link = history.trace(place.holder, place.key)
+  for _, removal in ipairs(removals) do
+    if removal.key and removal.key == place.key then
+      table.move(removal.replaced, 1, #removal.replaced, #link.replaced + 1, link.replaced)
+    end
+  end
+  local step = steps.of(link, "set", secrecy_at(place, doc))
+  return { path = place.path, state = "set", value = step.value, steps = { step } }
+end
+
+---@param place explain.Place Of a collection.
+---@param doc Tree
+---@param removal history.Link
+---@return explain.Field
+local function explain_removal(place, doc, removal)
+  local old, secrecy = (removal.replaced[1] or {}).value, secrecy_at(place, doc)
+  secrecy.values = secrecy.values or secrets.is_hidden_key(place.value, removal.key)
+  local path = walk.extend(place.path, removal.key or 0, old):gsub("%[0%]$", "[*]")
+  return { path = path, state = "removed", steps = { steps.of(removal, "removed", secrecy) } }
+end
+
+---@param place explain.Place Of a collection.
+---@param doc Tree
+---@param entries explain.Field[]
+---@return explain.Field[] entries
+local function explain_entries(place, doc, entries)
+  local removals = history.removals(place.value)
+  for key, value in pairs(place.value) do
+    local inner = walk.enter(place, key)
+    if not walk.is_branch(value) then
+      table.insert(entries, explain_value(inner, doc, removals))
+    end
+    if trees.kind(value) then
+      explain_entries(inner, doc, entries)
+    end
+  end
+  for _, removal in ipairs(removals) do
+    if not removal.key or place.value[removal.key] == nil then
+      table.insert(entries, explain_removal(place, doc, removal))
+    end
+  end
+  return entries
+end
+
+---@param place explain.Place
+---@param doc Tree
+---@return explain.Field
+local function explain_present(place, doc)
+  local field = { path = place.path, state = "set", steps = {} }
+  if not walk.is_branch(place.value) then
+    field = explain_value(place, doc, history.removals(place.holder))
+  end
+  local entries = trees.kind(place.value) and explain_entries(place, doc, {}) or {}
+  field.entries = entries[1] and entries or nil
+  return field
+end
+
+---@param place explain.Place
+---@param doc Tree
+---@param path PathStep[]
+---@return explain.Field
+local function explain_absent(place, doc, path)
+  local step, secrecy = path[place.missed], secrecy_at(place, doc)
+  local rest = step.rest:find "^[.[]" and step.rest or "." .. step.rest
+  local field = { path = (place.path .. rest):gsub("^%.", ""), state = "unset", steps = {} }
+  -- What was removed is no longer there to say whether it was a Secret's data.
+  for later = place.missed, #path do
+    local is_any = path[later].kind == "all" and doc.kind == "Secret"
+    secrecy.values = secrecy.values or is_any or secrets.is_hidden_key(place.value, path[later].key)
+  end
+  for position, cause in ipairs(absence.causes(place, path, {})) do
+    field.state = position == 1 and cause.relation or field.state
+    field.steps[position] = steps.of(cause.link, cause.relation, secrecy)
+  end
+  field.note = field.state == "unset" and absence.describe(place, path) or nil
+  return field
+end
+
+---Fails if it is no path. As in kubectl and yq, it may start with a dot.
+---@param text string
+---@return PathStep[]
+function fields.parse_path(text)
+  return trees.steps((text:gsub("^%.", "")))
+end
+
+---@param doc Tree
+---@param path PathStep[]
+---@return explain.Field[] fields One for each match of the path.
+function fields.explain(doc, path)
+  local found = {}
+  for position, place in ipairs(walk.follow(walk.start(doc), path, 1)) do
+    found[position] = place.missed and explain_absent(place, doc, path)
+      or explain_present(place, doc)
+  end
+  return found
+end
+
+return fields

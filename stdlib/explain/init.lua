@@ -1,0 +1,27 @@
+-- Where a value came from, and what it replaced.
+
+local colour = require "runtime.colour"
+local history = require "host.history"
+local trees = require "host.tree"
+
+local explain = {}
+
+---Records the history of every value from now on, which takes time and memory.
+function explain.enable()
+  history.enable()
+end
+
+---The way from a field back to where it was typed, or why it is absent.
+---@param doc Tree
+---@param path? string The default is the whole of `doc`.
+---@param paint? colour.Painter
+---@return string text Without a final line break.
+function explain.describe(doc, path, paint)
+  local fields = require "explain.fields"
+  -- A Lua array of documents is no tree, but its copy keeps their histories.
+  local found =
+    fields.explain(trees.kind(doc) and doc or trees.copy(doc), fields.parse_path(path or ""))
+  return require("explain.text").of(found, paint or colour.plain)
+end
+
+return explain
