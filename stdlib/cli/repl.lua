@@ -100,6 +100,7 @@ end
 ---@return integer status
 return function(flags)
   check_usage(flags)
+  require("explain").enable()
   open_sandbox(flags)
   inputs.fill_params(flags)
   require("explain").enable()

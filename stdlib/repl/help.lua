@@ -38,7 +38,7 @@ local OWN_TOPICS = {
   {
     name = "why",
     kind = "function",
-    heading = "why(doc: Tree, path: string)",
+    heading = "why(doc: Tree, path?: string)",
     prose = "Where a value came from, and what it replaced.",
     slots = {},
   },

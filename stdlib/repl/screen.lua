@@ -43,13 +43,24 @@ function screen.safe(text)
   return is_terminal and colour.printable(text) or text
 end
 
----The same for each line of a text.
+---The lines of a text, without its secrets.
+---@param text string
+---@return string[]
+function screen.split(text)
+  local lines = {}
+  for line in (secrets.redact(text):gsub("\r?\n$", "") .. "\n"):gmatch "([^\n]*)\n" do
+    lines[#lines + 1] = line
+  end
+  return lines
+end
+
+---The same for users' text, which must not drive a terminal.
 ---@param text string
 ---@return string[]
 function screen.lines_of(text)
-  local lines = {}
-  for line in (secrets.redact(text):gsub("\r?\n$", "") .. "\n"):gmatch "([^\n]*)\n" do
-    lines[#lines + 1] = is_terminal and colour.printable((line:gsub("\r$", ""))) or line
+  local lines = screen.split(text)
+  for position, line in ipairs(is_terminal and lines or {}) do
+    lines[position] = colour.printable((line:gsub("\r$", "")))
   end
   return lines
 end

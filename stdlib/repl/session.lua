@@ -55,8 +55,8 @@ function Session:add_own_functions()
   end
   function own.why(doc, path)
     check.argument("why", "the document", doc, "table")
-    check.argument("why", "the path", path, "string")
-    self:show(screen.lines_of(require("explain").describe(doc, path)))
+    check.argument("why", "the path", path or "", "string")
+    self:show(screen.split(require("explain").describe(doc, path, screen.paint)))
   end
   for name, implementation in pairs(own) do
     self.globals[name] = implementation

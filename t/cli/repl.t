@@ -71,6 +71,9 @@ fails "the sandbox holds" "--allow-write"
 run repl --set a.b=1 <<<params
 prints "params are filled" $'a:\n  b: 1'
 
+run repl web.yaml <<<$'docs[1].data.level = "warn"\nwhy(docs[1], "data.level")'
+ok "why names the entry that set a value, and what it replaced" holds "$status:$out" 0: repl:1 warn web.yaml:5 info
+
 run repl <<<'help(k8s.replicas)'
 ok "help on a function, with its options" holds "$out" "k8s.replicas(docs: Tree[]" "Sets the replica count" "optional?: boolean"
 run repl <<<$'help(yaml)\nhelp "helm.Options"\nhelp(pipeline({}).sort)\nhelp(text.trunc)\nhelp'
@@ -79,7 +82,8 @@ run repl <<<'help "yaml.lod"'
 fails "or a near miss" "did you mean 'yaml.load'"
 
 for entry in 'docs[2]' 'docs[2].data' 'docs[2].data.token' '{ docs[2].data, 1 }' 'tree.get(docs[2], "data")' \
-  'tree.get(docs[2], "data.token")' 'tree.select(docs, "[*].data")' 'docs[2].metadata' 'emit(docs)' \
+  'tree.get(docs[2], "data.token")' 'tree.select(docs, "[*].data")' 'docs[2].metadata' \
+  'why(docs[2], "data.token")' 'why(docs[2].data, "token")' 'why(docs[2])' 'why(docs[2].metadata)' 'emit(docs)' \
   'select(2, next(docs[2].metadata.annotations))' 'for _, v in pairs(docs[2].data) do print(v) end' \
   'text.b64dec(docs[2].data.token)' 'error(docs[2].data.token)' 'io.write(secret.key(docs[2], "token"))'; do
   run repl web.yaml <<<"$entry"
@@ -102,6 +106,8 @@ END
 render=(repl --render app.yaml --repo "https://git.example.com/shop.git=$PROJECT/recipes/chart-patch")
 run "${render[@]}" <<<docs
 ok "--render gives the resources, by Application" holds "$status:$out" 0: APPLICATION prod/shop Deployment deployment.yaml:
+run "${render[@]}" <<<'why(docs[1], "spec.replicas")'
+ok "and why follows them into the chart" holds "$status:$out" 0: deployment.yaml: values.yaml:
 run "${render[@]}" --stop-at-apps <<<'docs[1].kind'
 prints "or the Applications" Application
 run repl --render "$PROJECT/recipes/bump.lua" --set tag=9 <<<'tree.select(docs, "[*].spec.template.spec.containers[*].image")'
