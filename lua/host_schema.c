@@ -146,7 +146,7 @@ static void push_findings(lua_State *L, Heap *heap, const Verdict *verdict) {
 }
 
 static void push_visits(lua_State *L, const Verdict *verdict) {
-  lua_createtable(L, 3 * (int)verdict->visit_count, 0);
+  lua_createtable(L, 4 * (int)verdict->visit_count, 0);
   lua_Integer length = 0;
   for (size_t i = 0; i < verdict->visit_count; i++) {
     push_node(L, verdict->visits[i].label);
@@ -154,6 +154,8 @@ static void push_visits(lua_State *L, const Verdict *verdict) {
     push_node(L, verdict->visits[i].value);
     lua_rawseti(L, -2, ++length);
     push_text(L, verdict->visits[i].path);
+    lua_rawseti(L, -2, ++length);
+    lua_pushboolean(L, verdict->visits[i].is_partial);
     lua_rawseti(L, -2, ++length);
   }
 }

@@ -63,6 +63,7 @@ static void report_once(Runtime *runtime, Text text) {
 
 void report_warning(Heap *heap, Origin origin, const char *message) {
   Runtime *runtime = heap->host.context;
+  if (runtime->drops_warnings) return;
   Text text = format_message(runtime, origin, "warning: ", message);
   report_once(runtime, text_format(heap, "%s\n", text.bytes));
 }
@@ -121,6 +122,13 @@ static int host_hold(lua_State *L) {
   return 1;
 }
 
+static int host_drop_warnings(lua_State *L) {
+  bool was_dropping = runtime_of(L)->drops_warnings;
+  runtime_of(L)->drops_warnings = lua_toboolean(L, 1);
+  lua_pushboolean(L, was_dropping);
+  return 1;
+}
+
 static int host_place(lua_State *L) {
   Heap *heap = enter(L);
   lua_pushstring(L,
@@ -153,5 +161,6 @@ const luaL_Reg HOST_REPORT[] = {
     {"place", host_place},
     {"hint", host_hint},
     {"hold", host_hold},
+    {"drop_warnings", host_drop_warnings},
     {NULL, NULL},
 };

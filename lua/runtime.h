@@ -22,6 +22,7 @@ typedef struct Runtime {
   size_t garbage_allowance; /* the growth between collections while little is alive */
   bool sealed;              /* the sandbox is in force */
   bool has_recipe;          /* until then, no stack need be searched for its line */
+  bool drops_warnings;      /* they are about something that the user did not ask for */
   bool collects_always;     /* to flush out missing roots in tests */
   bool watches_secret_data; /* see secret_data.h */
   int callbacks; /* those in progress, under which the core holds objects that are no roots */

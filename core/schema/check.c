@@ -4,6 +4,9 @@
 /* A level of the value takes several of the schema: a field, its $ref, and so on. */
 enum { SHAPES_PER_LEVEL = 4 };
 
+/* With more values of the wrong type a visit is not made, as each part is sought among them. */
+enum { MOST_ILL_TYPED = 32 };
+
 void walk_fault(Walk *walk, const Shape *shape, Place place, const char *rule, const char *format,
                 ...) {
   walk->faults++;
@@ -93,8 +96,22 @@ static Node *zero_value(Heap *heap, const Shape *shape, Origin origin) {
   return shape->types & TYPE_BIT(TYPE_LIST) ? list_new(heap, origin) : map_new(heap, origin);
 }
 
-/* The value as a Visit describes it. Shares the parts that the schema says nothing of. */
-static Node *decode(const Walk *walk, Shape *shape, Node *value) {
+static size_t ill_typed_count(const Walk *walk) {
+  return walk->ill_typed.length / sizeof(const Node *);
+}
+
+static bool is_ill_typed(const Walk *walk, size_t first, const Node *value) {
+  const Node *const *values = buffer_items(&walk->ill_typed);
+  for (size_t i = first; i < ill_typed_count(walk); i++) {
+    if (values[i] == value) return true;
+  }
+  return false;
+}
+
+/* The value as a Visit describes it. Shares the parts that the schema says nothing of. The values
+ * of the wrong type in it are those from `first_ill_typed` on. */
+static Node *decode(const Walk *walk, Shape *shape, Node *value, size_t first_ill_typed) {
+  if (is_ill_typed(walk, first_ill_typed, value)) return null_new(walk->heap, value->origin);
   shape = shape_typed(walk->heap, walk->checker, shape);
   if (is_absent(value)) return zero_value(walk->heap, shape, value->origin);
   if (!is_collection(value)) return value;
@@ -106,10 +123,12 @@ static Node *decode(const Walk *walk, Shape *shape, Node *value) {
                           ? map_position(shape->properties.schemas, entry.key->string)
                           : TEXT_NOT_FOUND;
     if (position != TEXT_NOT_FOUND) {
-      if (is_absent(entry.value) || is_empty_string(entry.value)) continue;
+      bool is_blank = is_absent(entry.value) || is_empty_string(entry.value);
+      if (is_blank && !is_ill_typed(walk, first_ill_typed, entry.value)) continue;
       link = &shape->properties.items[position];
     }
-    if (link->schema) entry.value = decode(walk, walk_shape(walk, shape, link), entry.value);
+    if (link->schema)
+      entry.value = decode(walk, walk_shape(walk, shape, link), entry.value, first_ill_typed);
     tree_append(walk->heap, decoded, entry);
   }
   return decoded;
@@ -133,15 +152,19 @@ static bool is_worth_a_visit(const Shape *refinement, const Node *value) {
   return !refinement->when;
 }
 
-static void refine(Walk *walk, Shape *shape, Place place, bool is_sound, bool has_blanks) {
-  Visit visit = {0};
+static void refine(Walk *walk, Shape *shape, Place place, size_t first_ill_typed, bool has_blanks) {
+  size_t ill_typed = ill_typed_count(walk) - first_ill_typed;
+  bool can_visit = ill_typed <= MOST_ILL_TYPED && !walk->probing;
+  Visit visit = {.is_partial = ill_typed > 0};
   for (size_t i = 0; i < shape->refinements.count; i++) {
     Shape *refinement = walk_shape(walk, shape, &shape->refinements.items[i]);
     if (!refinement->visit) {
       walk_apply(walk, refinement, place);
-    } else if (is_sound && !walk->probing && is_worth_a_visit(refinement, place.value)) {
+    } else if (can_visit && is_worth_a_visit(refinement, place.value)) {
       if (!visit.value) {
-        visit.value = has_blanks ? decode(walk, shape, (Node *)place.value) : place.value;
+        visit.value = has_blanks || ill_typed
+                          ? decode(walk, shape, (Node *)place.value, first_ill_typed)
+                          : place.value;
         visit.path = place.trail ? trail_text(walk->heap, place.trail) : TEXT("");
       }
       visit.label = refinement->visit;
@@ -188,7 +211,7 @@ void walk_apply(Walk *walk, Shape *shape, Place place) {
   }
   if (!check_type(walk, shape, place)) return;
 
-  size_t ill_typed = walk->ill_typed;
+  size_t first_ill_typed = ill_typed_count(walk);
   size_t blanks = walk->blanks;
   if (++walk->depth % SHAPES_PER_LEVEL == 0)
     check_depth(walk->heap, value->origin, walk->depth / SHAPES_PER_LEVEL);
@@ -197,12 +220,17 @@ void walk_apply(Walk *walk, Shape *shape, Place place) {
   check_keywords(walk, shape, place);
   walk->types_only = types_only;
   if (shape->refinements.count && !walk->types_only)
-    refine(walk, shape, place, walk->ill_typed == ill_typed, walk->blanks != blanks);
+    refine(walk, shape, place, first_ill_typed, walk->blanks != blanks);
   walk->depth--;
 }
 
 Verdict checker_run(Heap *heap, Checker *checker, const Node *value, bool conceal) {
-  Walk walk = {heap, checker, buffer_new(heap), buffer_new(heap), .conceal = conceal};
+  Walk walk = {heap,
+               checker,
+               buffer_new(heap),
+               buffer_new(heap),
+               .ill_typed = buffer_new(heap),
+               .conceal = conceal};
   walk_apply(&walk, shape_root(heap, checker), (Place){value, NULL, NULL});
   return (Verdict){buffer_items(&walk.findings), walk.findings.length / sizeof(Finding),
                    buffer_items(&walk.visits), walk.visits.length / sizeof(Visit)};

@@ -43,12 +43,13 @@ typedef struct Finding {
   const Node *node; /* the value or key at fault, or the map that lacks a field */
 } Finding;
 
-/* A value for rules that a schema cannot state. It is well typed throughout, and is as the API
- * server decodes it: without null or empty string fields, and with no null item or map value. */
+/* A value for rules that a schema cannot state. It is as the API server decodes it: without
+ * null or empty string fields, and with no null item or map value. */
 typedef struct Visit {
   const Node *label;
   const Node *value;
   Text path;
+  bool is_partial; /* some parts had the wrong type, and null stands in their place */
 } Visit;
 
 typedef struct Verdict {

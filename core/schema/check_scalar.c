@@ -61,7 +61,7 @@ bool check_type(Walk *walk, const Shape *shape, Place place) {
     return false;
   }
   if (has_type(shape, value)) return true;
-  walk->ill_typed++;
+  note_ill_typed(walk, value);
   const char *found = walk_found(walk, value);
   const char *type = type_phrase(value);
   if (strcmp(found, type) != 0 && !text_starts_with(text_of(found), TEXT("a long")))
@@ -170,7 +170,7 @@ void check_string(Walk *walk, const Shape *shape, Place place) {
   bool is_unset = !text.length && shape->rule && trail && trail->key && trail->key != place.value;
   if (shape->format && shape->format->problem && !is_unset) {
     const char *problem = shape->format->problem(walk->heap, text);
-    walk->ill_typed += problem && !shape->rule;
+    if (problem && !shape->rule) note_ill_typed(walk, place.value);
     if (problem) report_format(walk, shape, place, problem);
   }
   if (shape->min_length || shape->max_length)

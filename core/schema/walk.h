@@ -10,7 +10,7 @@ typedef struct Walk {
   Checker *checker;
   Buffer findings, visits;
   size_t faults;    /* the findings, and those that a probe only counted */
-  size_t ill_typed; /* values of the wrong type */
+  Buffer ill_typed; /* the values of the wrong type, as `const Node *` */
   size_t blanks;    /* nulls and empty strings */
   int depth;
   bool probing;    /* only whether the value passes is wanted */
@@ -55,6 +55,10 @@ void check_map(Walk *walk, Shape *shape, Place place);
 
 /* Applies `link` to the entries that no other keyword has seen. */
 void check_unevaluated(Walk *walk, const Shape *shape, Link *link, Place place);
+
+static inline void note_ill_typed(Walk *walk, const Node *value) {
+  buffer_push(&walk->ill_typed, (const void *)&value, sizeof(const Node *));
+}
 
 static inline bool is_empty_string(const Node *node) {
   return is_string(node) && node->string.length == 0;

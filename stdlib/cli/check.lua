@@ -1,39 +1,114 @@
 -- gitops-lua check: validates manifests as they stand.
 
 local display = require "validate.display"
+local documents = require "runtime.documents"
 local host = require "host.files"
 local inputs = require "cli.inputs"
+local paths = require "runtime.paths"
 local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
+local tree = require "tree"
 local validate = require "validate"
 
+local KUSTOMIZATIONS = { ["kustomization.yaml"] = true, ["kustomization.yml"] = true }
+
+local PATCH_PATHS = { "patches[*]", "patches[*].path", "patchesStrategicMerge[*]" }
+
 ---@param flags cli.Flags
----@return integer status
-return function(flags)
+local function check_usage(flags)
   if #flags.operands == 0 then
     report.fail(nil, "check needs the files or folders to check; - is standard input")
   elseif flags.no_validate or flags.write or flags.output then
     report.fail(nil, "check only validates, so it takes none of --no-validate, -w and -o")
   end
-  for _, operand in ipairs(flags.operands) do
-    host.grant(inputs.reach_of(operand), "read")
-  end
-  sandbox.seal(flags)
+end
 
-  local files = inputs.read(flags.operands)
-  if #files == 0 then
-    report.fail(nil, "there is no YAML or JSON file in %s", table.concat(flags.operands, ", "))
+---Reports each file that cannot be read, and goes on.
+---@param found string[]
+---@return documents.File[] files
+local function read_each(found)
+  local files = {}
+  for _, path in ipairs(found) do
+    local read = path == "-" and documents.read_input or documents.read_file
+    local succeeded, outcome = report.try(read, path)
+    if succeeded then
+      documents.append({}, outcome.stream) -- Its CRDs count for every file.
+      table.insert(files, outcome)
+    else
+      report.write(outcome .. "\n")
+    end
   end
+  return files
+end
+
+---A patch looks like a resource, but is only part of one.
+---@param files documents.File[]
+---@return table<string, true> patches The real paths of those that kustomizations name.
+local function patches_named_in(files)
+  local patches = {}
   for _, file in ipairs(files) do
-    validate.add(validate.check(file.stream, { manifests = true }))
+    local folder, name = paths.split(file.path)
+    local doc = KUSTOMIZATIONS[name] and file.stream[1]
+    for _, field in ipairs(tree.type(doc) == "map" and PATCH_PATHS or {}) do
+      for _, value in ipairs(tree.select(doc, field)) do
+        local path = type(value) == "string" and paths.join(folder, value)
+        local is_reachable, real = report.try(host.resolve, path or "")
+        patches[real] = is_reachable or nil
+      end
+    end
   end
-  if flags.format ~= "json" then
-    return validate.conclude() and 0 or 1
+  return patches
+end
+
+---@param files documents.File[]
+---@return boolean has_resources
+local function check_files(files)
+  local patches, has_resources = patches_named_in(files), false
+  for _, file in ipairs(files) do
+    local is_patch = next(patches) and patches[select(2, report.try(host.resolve, file.path))]
+    if not is_patch and not KUSTOMIZATIONS[select(2, paths.split(file.path))] then
+      validate.add(validate.check(file.stream, { manifests = true }))
+      has_resources = has_resources or validate.has_resource(file.stream)
+    end
+  end
+  return has_resources
+end
+
+---@param format string?
+---@return boolean passed
+local function conclude(format)
+  if format ~= "json" then
+    return validate.conclude()
   end
   local found = validate.take()
   local json, note = display.json(found)
   process.write(json)
   report.write(note)
-  return validate.has_errors(found) and 1 or 0
+  return not validate.has_errors(found)
+end
+
+---@param flags cli.Flags
+---@return integer status
+return function(flags)
+  check_usage(flags)
+  for _, operand in ipairs(flags.operands) do
+    host.grant(inputs.reach_of(operand), "read")
+  end
+  sandbox.seal(flags)
+
+  local found, names = inputs.find(flags.operands), table.concat(flags.operands, ", ")
+  if #found == 0 then
+    report.fail(nil, "there is no YAML or JSON file in %s", names)
+  end
+  local files = read_each(found)
+  if not check_files(files) and #files == #found then
+    report.warn(
+      nil,
+      "there is no resource in %s; for a chart or a kustomization, use render",
+      names
+    )
+  end
+  local passed = conclude(flags.format)
+  return #files < #found and 2 or passed and 0 or 1
 end

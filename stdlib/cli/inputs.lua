@@ -35,11 +35,10 @@ function inputs.fill_params(flags)
   end
 end
 
----Reads the files, folders and globs that the operands name. A file named twice counts once.
+---The files that the operands name, as files, folders or globs. A file named twice counts once.
 ---@param operands string[]
----@return documents.File[] files
----@return Tree[] docs
-function inputs.read(operands)
+---@return string[] paths
+function inputs.find(operands)
   local paths = {}
   for _, operand in ipairs(operands) do
     local found = operand == "-" and { operand } or documents.find(operand, ".", operand)
@@ -49,9 +48,16 @@ function inputs.read(operands)
     ---@cast found string[]
     table.move(found, 1, #found, #paths + 1, paths)
   end
+  return documents.without_repeats(paths)
+end
 
+---Reads those files.
+---@param operands string[]
+---@return documents.File[] files
+---@return Tree[] docs
+function inputs.read(operands)
   local files, docs = {}, {}
-  for position, path in ipairs(documents.without_repeats(paths)) do
+  for position, path in ipairs(inputs.find(operands)) do
     files[position] = path == "-" and documents.read_input() or documents.read_file(path)
     documents.append(docs, files[position].stream)
   end

@@ -50,6 +50,21 @@ local function check_usage(flags)
   end
 end
 
+---Paths or flags that come to nothing are more likely a slip than meant.
+---@param read render.Inputs
+---@param flags cli.Flags
+local function warn_of_unused(read, flags)
+  local names, has_packages = table.concat(flags.operands, ", "), next(read.packages) ~= nil
+  if flags.stop_at_apps and #read.applications == 0 then
+    report.warn(nil, "there is no Application or ApplicationSet in %s", names)
+  elseif not has_packages and not validate.has_resource(read.docs) then
+    report.warn(nil, "there is no resource, Application or chart in %s", names)
+  end
+  if not has_packages and #flags.values + #flags.set + #flags.set_string > 0 then
+    report.warn(nil, "--set and --values reach only a chart or a recipe among the paths")
+  end
+end
+
 ---@param list any[]
 ---@param more any[]
 ---@return any[] list
@@ -245,6 +260,7 @@ return function(flags)
     folders = {},
   }, Render)
   local read = inputs.read(flags.operands, flags)
+  warn_of_unused(read, flags)
   render:keep(validate.take(read.docs))
   if not flags.stop_at_apps then
     if not render:is_filtered() and fleet.is_in_shard(render.choice, 0) then

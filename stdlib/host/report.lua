@@ -20,6 +20,10 @@ function report.write(text, once) end
 ---@return { text: string, once: boolean }[]
 function report.hold() end
 
+---@param drops boolean Whether warnings are dropped from now on.
+---@return boolean dropped Whether they were until now.
+function report.drop_warnings(drops) end
+
 ---"file:line" of the data, or else of the running recipe; "" if unknown.
 ---@param where? Where
 ---@return string

@@ -50,7 +50,7 @@ function schema.checker(value_schema, options) end
 ---@param value_schema Tree|boolean|schema.Checker
 ---@param options? schema.Options
 ---@return schema.Finding[] findings
----@return any[] visits The label, value and path of each in turn.
+---@return any[] visits For each in turn: its label, value and path, and whether it is partial.
 function schema.check(value, value_schema, options) end
 
 ---Each is nil unless it is a string that is not empty.

@@ -4,6 +4,7 @@
 
 local Application = require "render.application"
 local encoding = require "host.encoding"
+local host_report = require "host.report"
 local kinds = require "k8s.kinds"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
@@ -231,7 +232,11 @@ function Fleet:attempt(task)
     self.visitor.reset()
   end
   return kinds.apart(function()
+    local dropped = not task.is_wanted and host_report.drop_warnings(true)
     local succeeded, outcome = xpcall(Fleet.render, report.handler, self, task)
+    if not task.is_wanted then
+      host_report.drop_warnings(dropped)
+    end
     return succeeded and outcome or { children = {}, problem = outcome }
   end)
 end

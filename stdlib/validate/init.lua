@@ -45,6 +45,17 @@ function validate.check(docs, options)
   return require "validate.inspect"(docs, options or {})
 end
 
+---@param docs any[]
+---@return boolean
+function validate.has_resource(docs)
+  for _, doc in ipairs(docs) do
+    if type(doc) == "table" and doc.kind then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param found validate.Finding[]
 ---@return boolean
 function validate.has_errors(found)

@@ -67,9 +67,14 @@ local function run_checks(doc, found, visits)
     found[#found + 1] = fault_at(doc, rule, paths.step(path_of[node], key), format:format(...))
   end
 
-  for next_position = 1, #visits, 3 do
+  for next_position = 1, #visits, 4 do
     position, path_of = next_position, nil
-    rule_set.checks[visits[position]].run(visits[position + 1], fault, doc)
+    local run, value = rule_set.checks[visits[position]].run, visits[position + 1]
+    if visits[position + 3] then
+      require("validate.partial").check(run, value, fault, doc)
+    else
+      run(value, fault, doc)
+    end
   end
 end
 

@@ -18,7 +18,8 @@ rule_set.NAMES = {
 ---Reports a finding at a field or an item of `node`, or with no key at `node` itself.
 ---@alias validate.Fault fun(node: Tree, key: string|integer|nil, format: string, ...: any)
 
----`value` is well typed, and has no field that is null or "". `doc` is the resource as it stands.
+---What it reads of `value` is well typed, and has no field that is null or "".
+---`doc` is the resource as it stands.
 ---@alias validate.Check fun(value: Tree, fault: validate.Fault, doc: Tree)
 
 ---By the label of their visits.

@@ -69,6 +69,10 @@ end
 ---@return fun(map: Tree, key: string?): string, any
 ---@return Tree
 function terms.entries(map)
+  -- Only a map that validate.partial watches shows a metatable.
+  if getmetatable(map) then
+    return pairs(map --[[@as Tree]])
+  end
   return next, map or NOTHING
 end
 

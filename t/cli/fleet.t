@@ -112,6 +112,23 @@ render root.yaml -o out/
 fails "a failure among the last writes" "it is not a regular file"
 ok "changes no file, and leaves no temporary one" diff -r before out
 
+chart searched
+echo 'count: 1' >searched/values.yaml
+{
+  application chosen "$(at leaf)"
+  application other "$(at searched 'helm: { valuesObject: { count: x } }')" "name: in-cluster, namespace: shop"
+} >searched.yaml
+render searched.yaml --app other
+ok "a chosen Application warns" holds "$err" "warning: the value count"
+render searched.yaml --app chosen
+gives "one that is only searched does not" metadata.name leaf
+render searched.yaml --app chosen --set a=1
+ok "values that reach nothing warn" holds "$err" "--set and --values reach only"
+render searched/values.yaml
+ok "and so do paths that give nothing" holds "$err" "there is no resource"
+render searched --stop-at-apps
+ok "or no Application to stop at" holds "$err" "there is no Application"
+
 for number in {1..520}; do application "app-$number" "$(at leaf)"; done >batches.yaml
 render batches.yaml --jobs 3
 is "several batches keep their order" "$(sed -n 's|^# Application: dev/app-||p' <<<"$out")" "$(seq 520)"

@@ -43,6 +43,16 @@ print([(f["file"], f["line"], f["column"], f["rule"], f["path"]) for f in map(js
 mkdir empty
 run check empty
 fails "nothing to check is no success" "no YAML or JSON file"
+echo 'a: [' >broken.yaml
+run check broken.yaml bad.yaml
+fails "a file that cannot be read hides no finding in another" "broken.yaml:2: invalid YAML" "[mounts]"
+echo 'replicas: 1' >values.yaml
+run check values.yaml
+ok "no resource at all is a warning" holds "status $status $err" "status 0" "no resource in values.yaml"
+put overlay/kustomization.yaml <<<'{ patches: [{ path: ./a.yaml }], patchesStrategicMerge: [b.yaml] }'
+for name in a b c; do sed '/selector/d' web.yaml >overlay/$name.yaml; done
+run check overlay
+is "a kustomization's patches are passed over" "$status ${err%%:*} $(wc -l <<<"$err")" "1 overlay/c.yaml 1"
 run check web.yaml --kube-version latest
 fails "a bad version" "--kube-version takes"
 
@@ -51,6 +61,13 @@ run check image.yaml
 ok "a volume that the server drops only warns" holds "status $status $err" "status 0" "warning" "has both"
 run check image.yaml --kube-version 1.35
 finds "but not where image volumes are on" "has both"
+
+sed 's/image: web:1/&\n          env: [{ name: A, value: 1 }]/; s/ labels: { app: web/ labels: { v: 1, app: wbe/' bad.yaml >mixed.yaml
+run check mixed.yaml
+finds "a wrong type hides no other finding" "env[1].value: expected a string" "[selectors]" "[mounts]"
+sed 's/volumes: .*/volumes: { name: config }/; s/ labels: { app: web/ labels: { app: 1/' web.yaml >mixed.yaml
+run check mixed.yaml
+is "and causes none" "$(grep -o '[a-z]*]$' <<<"$err" | paste -sd' ')" "type] type]"
 
 on_terminal() {
   python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$GITOPS_LUA" "$@" </dev/null | tr -d '\r'
