@@ -77,7 +77,7 @@ $(BUILD)/static/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 export DESTDIR PREFIX
 PROGRAM ?= $(BUILD)/gitops-lua
 SHARE := "$$DESTDIR$$PREFIX"/share
-print_to = $(PROGRAM) $(1) >$(BUILD)/printed && install -D -m 644 $(BUILD)/printed $(SHARE)/$(2)
+print_to = install -D -m 644 /dev/null $(SHARE)/$(2) && $(PROGRAM) $(1) >$(SHARE)/$(2)
 
 install: $(PROGRAM)
 	install -D -m 755 $(PROGRAM) "$$DESTDIR$$PREFIX"/bin/gitops-lua

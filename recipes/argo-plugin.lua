@@ -26,26 +26,18 @@ local sidecar = {
   },
 }
 
+local additions =
+  { containers = { sidecar }, volumes = { { name = "gitops-lua-tmp", emptyDir = {} } } }
+
+-- A strategic merge would put the sidecar first, and so make it the default of kubectl exec.
+local by_name = { keys = { containers = { "name" }, volumes = { "name" } } }
+
 -- Argo CD's chart puts the name of its release before this one.
 local repo_server = { kind = "Deployment", name = "*repo-server" }
 
 pipeline(yaml.load_all(arg[1] or "argo-plugin/repo-server.yaml"))
   :each(repo_server, function(deployment)
-    -- A strategic merge would put the sidecar first, and make it the default of kubectl logs.
-    local pod = deployment.spec.template.spec
-    deployment.spec.template.spec = merge.deep(
-      pod,
-      {
-        containers = { sidecar },
-        volumes = { { name = "gitops-lua-tmp", emptyDir = {} } },
-      },
-      {
-        keys = {
-          containers = { "name" },
-          volumes = { "name" },
-          ["containers[*].volumeMounts"] = { "mountPath" },
-        },
-      }
-    )
+    local pod = deployment.spec.template
+    pod.spec = merge.deep(pod.spec, additions, by_name)
   end)
   :emit()

@@ -32,9 +32,10 @@ end
 ---@param declaration params.Declaration
 ---@return table
 local function announcement_of(name, declaration)
-  local default = declaration.default
+  local default = declaration.default --[[@as any]]
   local type_name = declaration.type or check.type_of(default)
   local collection = COLLECTIONS[type_name] or "string"
+  ---@type table<string, any>
   local announcement = {
     name = name,
     tooltip = declaration.help,

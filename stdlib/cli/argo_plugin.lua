@@ -17,6 +17,14 @@ local validate = require "validate"
 
 local PARAMETERS = "ARGOCD_APP_PARAMETERS"
 
+---Argo CD sets only some of these when it asks for the parameters. The others are then empty.
+local BUILD_ENVIRONMENT = [[
+  ARGOCD_APP_NAME ARGOCD_APP_NAMESPACE ARGOCD_APP_PROJECT_NAME
+  ARGOCD_APP_REVISION ARGOCD_APP_REVISION_SHORT ARGOCD_APP_REVISION_SHORT_8
+  ARGOCD_APP_SOURCE_PATH ARGOCD_APP_SOURCE_REPO_URL ARGOCD_APP_SOURCE_TARGET_REVISION
+  KUBE_VERSION KUBE_API_VERSIONS
+]]
+
 ---@param name string
 ---@return string? value Nil if it is empty.
 local function variable(name)
@@ -78,13 +86,15 @@ local function run(options)
     report.fail(nil, "the source's folder has no gitops.lua; add one, or name another plugin")
   end
   local variables, env = {}, {}
+  for name in BUILD_ENVIRONMENT:gmatch "%S+" do
+    variables[name] = variable(name) or ""
+  end
   for _, name in ipairs(process.environment_names()) do
-    local own_name, value = name:match "^ARGOCD_ENV_(.+)", process.environment(name)
-    local is_built_in = name:find "^ARGOCD_APP_" and name ~= PARAMETERS
-    if own_name or is_built_in or name == "KUBE_VERSION" or name == "KUBE_API_VERSIONS" then
-      variables[name] = value
+    local own_name = name:match "^ARGOCD_ENV_(.+)"
+    if own_name then
+      variables[name] = process.environment(name)
+      env[#env + 1] = tree.copy { name = own_name, value = variables[name] }
     end
-    env[#env + 1] = own_name and tree.copy { name = own_name, value = value }
   end
   options.are_text = true
   local values = plugin.values(env, read_parameters())
@@ -129,7 +139,10 @@ return function(flags)
   local step = #flags.operands == 1 and steps[flags.operands[1]]
   if not step then
     report.fail(nil, "argo-plugin takes one step: discover, parameters or generate")
+  elseif #flags.values + #flags.set + #flags.set_string > 0 or flags.output or flags.write then
+    report.fail(nil, "argo-plugin takes its parameters from Argo CD, and prints its result")
   end
+  ---@cast step function
   open_sandbox(flags)
   return step()
 end

@@ -253,6 +253,7 @@ local function store(parsed, flag, spelling, text)
       text and "takes no value" or "needs a value: " .. flag.value
     )
   end
+  ---@type any
   local value = text or true
   if flag.parse then
     value = flag.parse(text --[[@as string]])

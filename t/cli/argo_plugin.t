@@ -81,6 +81,9 @@ fails "a missing parameter" "'tag' is required; add it to the parameters"
 
 sidecar parameters.dynamic apps/web
 is "the declarations are announced, though one is lacking" "$status:$out" '0:[{"name":"REGION","collectionType":"string","string":"eu"},{"name":"debug","collectionType":"string","itemType":"boolean","string":"false"},{"name":"hosts","collectionType":"array"},{"name":"limits","collectionType":"map","map":{"deep":"{\"on\":true}","pods":"2","tier":"1"}},{"name":"ports","array":["80"],"collectionType":"array"},{"name":"replicas","collectionType":"string","itemType":"number","string":"1","tooltip":"pods"},{"name":"tag","collectionType":"string","required":true}]'
+put apps/early/gitops.lua <<<'params.declare { tag = { default = "v" .. os.getenv "ARGOCD_APP_REVISION" } }'
+sidecar parameters.dynamic apps/early
+prints "the variables that Argo CD leaves out here are empty" '[{"name":"tag","collectionType":"string","string":"v"}]'
 sidecar parameters.dynamic apps/a
 prints "a recipe that declares nothing" "[]"
 
@@ -125,6 +128,8 @@ gives "a source's folder may be a link" metadata.name probe
 put apps/bad/gitops.lua <<<'emit { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "Web" } }'
 sidecar generate apps/bad
 ok "an invalid resource fails the generation" failed_with 1 "gitops.lua:1: Application web: ConfigMap/Web"
+run argo-plugin generate --set a=1
+fails "a parameter by flag" "takes its parameters from Argo CD"
 run argo-plugin build
 fails "an unknown step" "discover, parameters or generate"
 

@@ -55,7 +55,7 @@ has_notices() {
   ok "$1: so are the libraries' notices" have_content "$2"/share/gitops-lua/licenses/{libc6,liblua5.4,libyaml,libssl,common-licenses/LGPL-2.1}
 }
 
-GITOPS_LUA=$SCRATCH/clone/build.sh run install --prefix "it's mine"
+GITOPS_LUA=$SCRATCH/clone/build.sh run install --prefix "it's \$mine"
 is "install succeeds" "$status" 0
 GITOPS_LUA=$SCRATCH/clone/build.sh run install --prefix
 fails "and refuses a missing folder" "install takes --prefix DIR"
@@ -63,7 +63,7 @@ GITOPS_LUA=$SCRATCH/clone/build.sh run package
 is "package succeeds" "$status" 0
 mv "$SCRATCH/clone/build/packages" .
 rm -rf "$SCRATCH/clone"
-works_below clone "$PWD/it's mine"
+works_below clone "$PWD/it's \$mine"
 
 mkdir unpacked
 tar -xzf packages/gitops-lua-*.tar.gz -C unpacked --strip-components 1
