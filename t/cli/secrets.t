@@ -75,6 +75,6 @@ test("a string", function() test.equal(secret.env "PASSWORD", "other") end)
 END
 run --allow-env PASSWORD test leak_test.lua
 hides "failures of tests"
-ok "which still say what differs" holds "$status:$out" "1:" "data.token: got" 'want "other"'
+ok "which still say what differs" holds "$status:$out" "1:" "data.token" "# - other"
 
 done_testing

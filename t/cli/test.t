@@ -19,7 +19,7 @@ test("outer", function() test("inner", function() end) end)
 END
 run test tap
 gives "results are TAP" 1 $'1..5\nok 1 - a \\# TODO b\nnot ok 2 - c' "ok 3 - d # SKIP not yet" "ok 4 - outer: inner"
-gives "a failure has its line and the difference" 1 "# tap/my_test.lua:2: " "x: got 1, want 2" "# 1 of 5 failed"
+gives "a failure has its line and the difference" 1 "# tap/my_test.lua:2: " $'#   x\n# -   2\n# +   1' "# 1 of 5 failed"
 ok "prove reads them" holds "$(prove --norc --exec "$GITOPS_LUA test" tap/my_test.lua 2>&1)" "Failed test:  2"
 
 put broken/a_test.lua <<<'test("first", function() end) nonsense()'
@@ -44,7 +44,8 @@ local password = { kind = "Secret", stringData = { password = "hunter22" } }
 test("secret", function() test.contains(password, { stringData = { password = "other" } }) end)
 END
 run test contains
-gives "test.contains" 1 $'\nok 1 - part' "not ok 2 - value" '"y"' '"z"' "not ok 3 - order" "not ok 4 - key" "not ok 5"
+gives "test.contains" 1 $'\nok 1 - part' "not ok 2 - value" $'.image\n# -   z\n# +   y' \
+  "not ok 3 - order" "not ok 4 - key" "not ok 5"
 ok "it keeps a Secret's data hidden" lacks "$out" hunter22
 
 put web/web.lua <<'END'

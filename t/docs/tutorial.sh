@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+# The tutorial starts in an empty folder.
