@@ -5,6 +5,7 @@
 #include "core/field_edit.h"
 #include "core/replace.h"
 #include "core/yaml/resolve.h"
+#include "core/yaml/retype.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
@@ -185,16 +186,15 @@ static int host_put_plain(lua_State *L) {
   return 0;
 }
 
+static int host_retype(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, retype_as_kustomize(heap, to_node(L, 1)));
+  return 1;
+}
+
 const luaL_Reg HOST_FIELDS[] = {
-    {"search", host_search},
-    {"find", host_find},
-    {"edit", host_edit},
-    {"stamp", host_stamp},
-    {"stamp_map", host_stamp_map},
-    {"spelling", host_spelling},
-    {"copy", host_copy},
-    {"identity", host_identity},
-    {"put", host_put},
-    {"put_plain", host_put_plain},
-    {NULL, NULL},
+    {"search", host_search},     {"find", host_find},           {"retype", host_retype},
+    {"edit", host_edit},         {"stamp", host_stamp},         {"stamp_map", host_stamp_map},
+    {"spelling", host_spelling}, {"copy", host_copy},           {"identity", host_identity},
+    {"put", host_put},           {"put_plain", host_put_plain}, {NULL, NULL},
 };

@@ -24,8 +24,8 @@ static int host_strategic(lua_State *L) {
 
 static int host_strategic_as_kustomize(lua_State *L) {
   Heap *heap = enter(L);
-  push_node(
-      L, merge_strategic_as_kustomize(heap, to_node(L, 1), to_owned_node(L, 2), to_schema(L, 3)));
+  push_node(L, merge_strategic_as_kustomize(heap, to_node(L, 1), to_owned_node(L, 2),
+                                            to_schema(L, 3), lua_toboolean(L, 4)));
   return 1;
 }
 

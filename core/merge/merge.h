@@ -36,8 +36,10 @@ Node *merge_deep(Heap *heap, Node *base, const Node *overlay, const DeepOptions 
 /* As kubectl patches, with the lists that `keys` or a CRD's schema identify merged too. */
 Node *merge_strategic(Heap *heap, Node *base, const Node *patch, Schema schema, ListKeys keys);
 
-/* The same as kustomize patches. NULL if the patch deletes the whole of `base`. */
-Node *merge_strategic_as_kustomize(Heap *heap, Node *base, const Node *patch, Schema schema);
+/* The same as kustomize patches. NULL if the patch deletes the whole of `base`. A number that
+ * replaces a quoted value becomes text, unless `keeps_types`. */
+Node *merge_strategic_as_kustomize(Heap *heap, Node *base, const Node *patch, Schema schema,
+                                   bool keeps_types);
 
 /* RFC 6902. `as_kustomize` reads a missing key as null, counts negative positions from the end, and
  * ignores what precedes a pointer's first slash. */

@@ -10,6 +10,7 @@ typedef struct Strategic {
   ListKeys keys;
   int depth;
   bool as_kustomize;
+  bool keeps_types; /* even then, a scalar does not take over the quotes of the one it replaces */
 } Strategic;
 
 /* A place in the base. */

@@ -217,22 +217,44 @@ static void find_keys(ListMerge *list, Schema schema) {
   }
 }
 
+/* Where a patch starts a list anew, its last item without a key becomes the whole of it. If the
+ * base has no such list, that goes for a directive too. NULL if there is no such item. */
+static Node *keyless_alone(const ListMerge *list, const Node *patch, bool has_base) {
+  Heap *heap = list->merge->heap;
+  for (size_t i = patch->count; list->keys[0] && i-- > 0;) {
+    const Node *item = tree_value(patch, i);
+    if (!is_map(item) || key_text(list, item, list->keys[0]).length) continue;
+    if (is_list_directive(item) && has_base) continue;
+    if (is_list_directive(item)) {
+      warn_at(heap, item->origin,
+              "kustomize keeps this as the only item, because the base has no such list");
+    } else if (patch->count > 1) {
+      warn_at(heap, item->origin, "kustomize keeps only this item, because it has no '%s'",
+              list->keys[0]->string.bytes);
+    }
+    Node *result = collection_like(heap, patch, 1);
+    tree_append(heap, result, entry_copy(heap, tree_entry(patch, i)));
+    return result;
+  }
+  return NULL;
+}
+
 static Node *merge_list(Strategic *merge, Node *base, const Node *patch, Site site) {
   Heap *heap = merge->heap;
   if (!has_strategy(heap, site.schema, "merge")) return patch ? tree_copy(heap, patch) : base;
+  ListMerge list = {.merge = merge, .site = {schema_items(heap, site.schema), NULL}};
+  find_keys(&list, site.schema);
   Directive directive = list_directive(heap, patch);
-  if (directive == DIRECTIVE_DELETE) return NULL;
-  if (patch && (!base || directive == DIRECTIVE_REPLACE))
-    base = collection_like(heap, patch, patch->count);
+  bool is_new = patch && (!base || directive == DIRECTIVE_REPLACE);
+  Node *alone = is_new ? keyless_alone(&list, patch, base != NULL) : NULL;
+  if (alone || directive == DIRECTIVE_DELETE) return alone;
+  if (is_new) base = collection_like(heap, patch, patch->count);
 
   size_t most = (size_t)base->count + (patch ? patch->count : 0);
-  ListMerge list = {.merge = merge,
-                    .base = base,
-                    .site = {schema_items(heap, site.schema), NULL},
-                    .identities = value_table_new(heap, 2 * most),
-                    .kin = heap_array(heap, 2 * most, sizeof(Kin)),
-                    .items = heap_array(heap, most, sizeof(Item))};
-  find_keys(&list, site.schema);
+  list.base = base;
+  list.identities = value_table_new(heap, 2 * most);
+  list.kin = heap_array(heap, 2 * most, sizeof(Kin));
+  list.items = heap_array(heap, most, sizeof(Item));
   add_items(&list, base, patch);
   apply_items(&list);
 
@@ -264,7 +286,8 @@ Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Sit
     fail(heap, patch, "the patch has %s here, but the value at %s is %s", type_phrase(patch),
          origin_describe(heap, base->origin), type_phrase(base));
   const Node *model = patch ? patch : base;
-  if (patch && !is_collection(patch)) return merge_scalar(heap, base, patch);
+  if (patch && !is_collection(patch))
+    return merge_scalar(heap, merge->keeps_types ? NULL : base, patch);
 
   check_depth(heap, model->origin, ++merge->depth);
   Node *result =
@@ -273,8 +296,9 @@ Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Sit
   return result;
 }
 
-Node *merge_strategic_as_kustomize(Heap *heap, Node *base, const Node *patch, Schema schema) {
-  Strategic merge = {.heap = heap, .as_kustomize = true};
+Node *merge_strategic_as_kustomize(Heap *heap, Node *base, const Node *patch, Schema schema,
+                                   bool keeps_types) {
+  Strategic merge = {.heap = heap, .as_kustomize = true, .keeps_types = keeps_types};
   Node *result = kustomize_merge_value(&merge, base, patch, (Site){schema, NULL});
   return result && heap->keeps_history ? history_replace(heap, result, base, result) : result;
 }

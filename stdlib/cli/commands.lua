@@ -11,7 +11,7 @@ local commands = { VERSION = "0.1.0" }
 
 local OUTPUT = "output dry-run format"
 local PARAMS = "values set set-string"
-local SOURCES = "repo cluster-secrets fetch refresh api-versions"
+local SOURCES = "repo cluster-secrets fetch refresh api-versions load-restrictor"
 local FLEET = "app cluster shard jobs keep-going allow-cycles"
 local RULES = "skip-rule schema kube-version"
 local SANDBOX = "allow-read allow-write allow-env"
@@ -102,7 +102,12 @@ commands.ALL = {
     name = "argo-plugin",
     forms = { { "STEP", "serve Argo CD as a plugin: discover, parameters or generate" } },
     words = { "discover", "parameters", "generate" },
-    flags = { "no-validate repo cluster-secrets api-versions", RULES, SANDBOX, LIMITS },
+    flags = {
+      "no-validate repo cluster-secrets api-versions load-restrictor",
+      RULES,
+      SANDBOX,
+      LIMITS,
+    },
   },
 
   {

@@ -34,6 +34,7 @@ local flags = {}
 ---@field schema string[]
 ---@field kube_version string?
 ---@field api_versions string[]
+---@field load_restrictor "root_only"|"none"|nil
 ---@field allow_read string[]
 ---@field allow_write string[]
 ---@field allow_env string[]
@@ -95,6 +96,14 @@ end
 local function parse_kube_version(text)
   return (text .. "."):find "^v?1%.%d%d?[.+-]" and text or nil
 end
+
+---Ours, and kustomize's.
+local LOAD_RESTRICTORS = {
+  none = "none",
+  root_only = "root_only",
+  LoadRestrictionsNone = "none",
+  LoadRestrictionsRootOnly = "root_only",
+}
 
 ---@type cli.Flag[]
 flags.ALL = {
@@ -186,6 +195,15 @@ flags.ALL = {
     value = "API,...",
     repeats = true,
     help = "tell charts that the cluster serves these too",
+  },
+  {
+    name = "load-restrictor",
+    value = "none",
+    parse = function(text)
+      return LOAD_RESTRICTORS[text]
+    end,
+    expects = "none or root_only",
+    help = "let kustomizations read files outside their folders",
   },
   { name = "allow-read", value = "DIR", repeats = true, help = "let the recipe read below DIR" },
   { name = "allow-write", value = "DIR", repeats = true, help = "let it read and write below DIR" },

@@ -70,6 +70,11 @@ function fields.put(holder, key, value, cause, cause_key) end
 ---@param cause_key Key
 function fields.put_plain(holder, key, text, cause, cause_key) end
 
+---@generic T
+---@param value T Read from YAML as Kubernetes reads it.
+---@return T copy Typed as kustomize would have read it.
+function fields.retype(value) end
+
 ---Each as written, or "".
 ---@param doc Tree
 ---@return string api_version

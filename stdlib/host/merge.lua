@@ -20,8 +20,9 @@ function merge.strategic(base, patch, schema, keys) end
 ---@param base Tree
 ---@param patch Tree
 ---@param schema? Tree
+---@param keeps_types? boolean A number that replaces a quoted value stays a number.
 ---@return Tree? result Nil if the patch deletes it.
-function merge.strategic_as_kustomize(base, patch, schema) end
+function merge.strategic_as_kustomize(base, patch, schema, keeps_types) end
 
 ---@param base Value
 ---@param operations Tree

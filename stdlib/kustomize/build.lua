@@ -1,7 +1,6 @@
 -- Builds a kustomization: gathers its layers, depth first, and then finishes the whole.
 
 local Set = require "kustomize.set"
-local defaults = require "kustomize.defaults"
 local documents = require "runtime.documents"
 local entries = require "kustomize.entries"
 local generators = require "kustomize.generators"
@@ -36,7 +35,7 @@ local build = {}
 
 ---@return kustomize.Gathered
 local function nothing_gathered()
-  return { set = Set.new(), configuration = defaults, vars = {} }
+  return { set = Set.new(), configuration = {}, vars = {} }
 end
 
 local gather

@@ -3,6 +3,7 @@
 local Set = require "kustomize.set"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
+local host = require "host.fields"
 local loader = require "kustomize.loader"
 local merge = require "host.merge"
 local paths = require "runtime.paths"
@@ -50,11 +51,11 @@ local function values_for(layer, config, chart)
   if inline and next(inline) and way == "replace" then
     values = inline
   elseif inline and next(inline) then
-    local lower, upper = values or chart.defaults, inline
+    local lower, upper = host.retype(values or chart.defaults), inline
     if way == "merge" then
       lower, upper = upper, lower
     end
-    values = merge.strategic_as_kustomize(trees.copy(lower), upper) or {}
+    values = merge.strategic_as_kustomize(trees.copy(lower), upper, nil, true) or {}
   end
   local all = { values or nil }
   for position in ipairs(config.additionalValuesFiles or {}) do
@@ -93,7 +94,7 @@ function charts.inflate(layer, config, globals)
   local resources = {}
   for _, doc in ipairs(loader.objects(docs)) do
     if not (config.skipHooks and trees.get(doc, 'metadata.annotations["helm.sh/hook"]')) then
-      resources[#resources + 1] = Set.resource(doc)
+      resources[#resources + 1] = Set.resource(host.retype(doc))
       resources[#resources].from_helm = true
     end
   end

@@ -85,6 +85,10 @@ local function common_labels()
     add(list, { group = "apps", kind = "Deployment" }, path)
     add(list, STATEFUL_SET, path)
   end
+  -- The order in which a patch reaches them, which decides between twins.
+  table.sort(list, function(a, b)
+    return a.path < b.path
+  end)
   return list
 end
 

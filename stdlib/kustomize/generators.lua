@@ -147,6 +147,25 @@ function generators.generate(layer, kind, config, shared_options)
   return resource
 end
 
+---The ServiceAccount that acts as one of Google Cloud's.
+---@param config Tree That of an IAMPolicyGenerator.
+---@return kustomize.Resource
+function generators.workload_identity(config)
+  if config.cloud ~= "gke" then
+    entries.fail(config, "cloud", "the cloud must be gke")
+  end
+  local service = entries.ensure_map(config, "kubernetesService", config, "cloud")
+  local doc, account = start("ServiceAccount", service), config.serviceAccount or {}
+  entries.put(
+    entries.ensure_map(doc.metadata, "annotations", config, "serviceAccount"),
+    "iam.gke.io/gcp-service-account",
+    ("%s@%s.iam.gserviceaccount.com"):format(account.name or "", account.projectId or ""),
+    config,
+    "serviceAccount"
+  )
+  return Set.resource(doc)
+end
+
 ---Puts what the old object has under a key beneath what the new one has.
 ---@param new Tree
 ---@param old Tree

@@ -156,13 +156,13 @@ end
 ---@param layer kustomize.Layer
 ---@param where Where
 local function check_reach(layer, where)
-  if layer.repository and not loader.is_within(layer.real, layer.repository) then
+  if layer.repository and not paths.is_within(layer.real, layer.repository) then
     report.fail(where, "a remote base cannot use %s, which is outside its repository", layer.folder)
   end
   local user = layer.parent
   while user do
     -- kustomize would have a clone of its own for a remote base, which no other folder is below.
-    local is_above = user.repository == layer.repository and loader.is_within(user.real, layer.real)
+    local is_above = user.repository == layer.repository and paths.is_within(user.real, layer.real)
     if user.real == layer.real then
       report.fail(where, "this makes a cycle: %s is already being built", layer.folder)
     elseif is_above then

@@ -6,6 +6,7 @@ local files = require "runtime.files"
 local host = require "host.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
 local trees = require "host.tree"
 
 local loader = {}
@@ -25,13 +26,6 @@ function loader.clean(path)
   return (root == "" and #kept == 0) and "." or root .. table.concat(kept, "/")
 end
 
----@param path string A real path.
----@param folder string A real path.
----@return boolean
-function loader.is_within(path, folder)
-  return folder == "/" or path == folder or path:sub(1, #folder + 1) == folder .. "/"
-end
-
 ---Calls a function whose errors name no data, and makes them point at an entry.
 ---@generic T
 ---@param holder Tree
@@ -46,6 +40,36 @@ local function blaming(holder, key, action, path)
     entries.fail(holder, key, "%s", message)
   end
   return result
+end
+
+---Outside a Git checkout the sandbox ends at an overlay's own folder, which surprises whoever has
+---its base next to it. This names the folder that holds both.
+---@param layer kustomize.Layer
+---@param holder Tree With `key`, the entry that names the path.
+---@param key Key
+---@param path string From the root of the file system.
+---@param problem string
+local function explain_sandbox(layer, holder, key, path, problem)
+  if
+    layer.repository
+    or paths.is_within(path, layer.real)
+    or not problem:find "outside the sandbox"
+  then
+    return
+  end
+  local shared = layer.real
+  while not paths.is_within(path, shared) do
+    shared = paths.split(shared)
+  end
+  local here = sandbox.working_folder
+  entries.fail(
+    holder,
+    key,
+    "cannot read %s: it is outside the sandbox, and no Git checkout holds both it and %s; add --allow-read %s",
+    paths.relative(path, here),
+    paths.relative(layer.real, here),
+    paths.relative(shared == "/" and path or shared, here)
+  )
 end
 
 ---@class kustomize.Path
@@ -72,7 +96,11 @@ function loader.find(layer, holder, key, name)
   if name:find "^%." or name:find("/", 1, true) then
     direct, path = loader.clean(direct), loader.clean(path)
   end
-  local real = blaming(holder, key, host.resolve, direct)
+  local is_reachable, real = pcall(host.resolve, direct)
+  if not is_reachable then
+    explain_sandbox(layer, holder, key, direct, real)
+    blaming(holder, key, host.resolve, direct)
+  end
   -- After a link, `..` leads elsewhere than the text suggests.
   if name:find("..", 1, true) and select(2, report.try(host.resolve, path)) ~= real then
     path = direct
@@ -90,14 +118,16 @@ end
 ---@param key Key
 ---@return string bytes
 function loader.read_found(layer, found, holder, key)
-  local is_restricted = layer.repository or layer.build.options.load_restrictor ~= "none"
+  local restrictor = layer.build.options.load_restrictor or sandbox.flags.load_restrictor
+  local is_restricted = layer.repository or restrictor ~= "none"
   if found.kind == "folder" then
     entries.fail(holder, key, "%s is a folder, but a file is needed here", found.path)
-  elseif is_restricted and not loader.is_within(found.real, layer.real) then
+  elseif is_restricted and not paths.is_within(found.real, layer.real) then
     entries.fail(
       holder,
       key,
-      "kustomize reads no file outside %s, the kustomization's folder; move %s there, or use it as a base",
+      "kustomize reads no file outside %s, the kustomization's folder; move %s there, use it as a base, "
+        .. "or pass --load-restrictor none if Argo CD does",
       layer.folder,
       found.path
     )

@@ -64,6 +64,25 @@ local function copy_or_remove(holder, from, key)
   end
 end
 
+---kustomize keeps its notes on an object in annotations, so a patch that clears those loses them.
+---@param resource kustomize.Resource
+---@param patch Tree
+local function forget_if_cleared(resource, patch)
+  local annotations = patch.metadata.annotations
+  local directive = trees.kind(annotations) == "map" and annotations["$patch"]
+  if annotations ~= null and directive ~= "delete" and directive ~= "replace" then
+    return
+  elseif resource.needs_hash or Set.original_id(resource).name ~= resource.id.name then
+    report.warn(
+      entries.where(patch.metadata, "annotations"),
+      "clearing the annotations makes kustomize forget the hash and the earlier names of %s",
+      ids.describe(resource.id)
+    )
+  end
+  resource.previous, resource.prefix, resource.suffix = {}, nil, nil
+  resource.needs_hash, resource.from_helm = nil, nil
+end
+
 ---@param layer kustomize.Layer
 ---@param set kustomize.Set
 ---@param resource kustomize.Resource
@@ -83,6 +102,7 @@ local function merge_into(layer, set, resource, patch, options)
   end
   copy_or_remove(patch.metadata, doc.metadata, "namespace")
 
+  forget_if_cleared(resource, patch)
   local schemas = layer.build.schemas or require("kustomize.schemas").built_in
   local result = merge.strategic_as_kustomize(doc, patch, schemas(resource.id.type))
   if not result then
@@ -150,7 +170,12 @@ end
 local function apply_operations(set, config, source, remembers)
   -- Here, unlike in a resource, `yes` is true.
   local operations = documents.read_either(source.text, source.name, source.where)[1]
-  if not config.target then
+  if source.text:find "^%[" and not pcall(syntax.read_json, source.text, source.name) then
+    report.fail(
+      operations,
+      "kustomize reads a patch that starts with [ as JSON; quote its keys and strings, or start each operation with a dash"
+    )
+  elseif not config.target then
     report.fail(config, "a JSON patch needs a target")
   elseif not remembers and (not operations or trees.equal(operations, trees.list())) then
     report.fail(config, "this patch has no operations")

@@ -186,12 +186,18 @@ end
 
 ---@param layer kustomize.Layer
 ---@param set kustomize.Set
----@param plugin kustomize.Resource A transformer that must change nothing.
+---@param plugin kustomize.Resource A transformer that must change nothing but the label
+---`validated-by`.
 function plugins.validate(layer, set, plugin)
   local function snapshot()
     local docs = trees.list()
     for position, resource in ipairs(set:all()) do
       docs[position] = resource.doc
+      local metadata = docs[position].metadata
+      if trees.kind(metadata.labels) == "map" then
+        metadata.labels["validated-by"] = nil
+        metadata.labels = next(metadata.labels) and metadata.labels
+      end
     end
     return docs
   end
@@ -202,25 +208,32 @@ function plugins.validate(layer, set, plugin)
   end
 end
 
-local GENERATED_KINDS = {
-  ConfigMapGenerator = "ConfigMap",
-  HelmChartInflationGenerator = true,
-  SecretGenerator = "Secret",
-}
+---@type table<string, fun(layer: kustomize.Layer, config: Tree): kustomize.Resource[]>
+local GENERATORS = {}
+
+function GENERATORS.ConfigMapGenerator(layer, config)
+  return { generators.generate(layer, "ConfigMap", config) }
+end
+
+function GENERATORS.HelmChartInflationGenerator(layer, config)
+  return require("kustomize.charts").inflate(layer, config, config)
+end
+
+function GENERATORS.IAMPolicyGenerator(_, config)
+  return { generators.workload_identity(config) }
+end
+
+function GENERATORS.SecretGenerator(layer, config)
+  return { generators.generate(layer, "Secret", config) }
+end
 
 ---@param layer kustomize.Layer
 ---@param plugin kustomize.Resource
 ---@return kustomize.Resource[]
 ---@return Tree config
 function plugins.generate(layer, plugin)
-  local config = configuration_of(plugin, GENERATED_KINDS, "generator")
-  local kind = GENERATED_KINDS[plugin.id.type.kind]
-  if kind == true then
-    return require("kustomize.charts").inflate(layer, config, config), config
-  end
-  return {
-    generators.generate(layer, kind --[[@as "ConfigMap"|"Secret"]], config),
-  }, config
+  local config = configuration_of(plugin, GENERATORS, "generator")
+  return GENERATORS[plugin.id.type.kind](layer, config), config
 end
 
 return plugins

@@ -148,6 +148,10 @@ shapes.PLUGINS = {
   ConfigMapGenerator = union(GENERATOR, { metadata = METADATA }),
   HashTransformer = {},
   HelmChartInflationGenerator = union(HELM_CHART, HELM_GLOBALS),
+  IAMPolicyGenerator = record("cloud", {
+    kubernetesService = record "name namespace",
+    serviceAccount = record "name projectId",
+  }),
   ImageTagTransformer = { imageTag = IMAGE, fieldSpecs = SPECS },
   LabelTransformer = { labels = "texts", fieldSpecs = SPECS },
   NamespaceTransformer = record(

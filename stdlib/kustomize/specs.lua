@@ -109,20 +109,25 @@ local function join_references(list, more)
   return joined
 end
 
+---Adds specs in the order of their kinds, where those for any kind come last. So a spec for one kind
+---keeps out a default for all kinds that has its path, unless a base has brought that in already.
 ---@param configuration kustomize.Configuration
 ---@param more table<string, table>
 ---@return kustomize.Configuration
 function specs.merge(configuration, more)
+  local is_empty = next(configuration) == nil
   if configuration == more or more == defaults then
-    return configuration
+    return is_empty and more or configuration
   end
   local merged = {}
-  for name, list in pairs(configuration) do
-    merged[name] = list
-    if more[name] and more[name] ~= list then
-      local added = table.move(more[name], 1, #more[name], 1, {})
+  for name, usual in pairs(defaults) do
+    local list, added = configuration[name], more[name]
+    if not added or added == list or added == usual then
+      merged[name] = list or added
+    else
+      added = table.move(added, 1, #added, 1, {})
       order.sort_types(added)
-      merged[name] = (name == "nameReference" and join_references or specs.join)(list, added)
+      merged[name] = (name == "nameReference" and join_references or specs.join)(list or {}, added)
       order.sort_types(merged[name])
     end
   end
@@ -167,11 +172,12 @@ end
 ---@param property Tree
 local function add_marks(read, kind, path, property)
   for mark, name in pairs(CRD_MARKS) do
-    read[name][#read[name] + 1] = property[mark] and { kind = kind, path = path } or nil
+    read[name][#read[name] + 1] = type(property[mark]) == "string" and { kind = kind, path = path }
+      or nil
   end
   local version = property["x-kubernetes-object-ref-api-version"]
   local target = property["x-kubernetes-object-ref-kind"]
-  if version and target then
+  if type(version) == "string" and type(target) == "string" then
     local key = property["x-kubernetes-object-ref-name-key"] or "name"
     local spec = { kind = kind, path = ("%s/%s"):format(path, key) }
     table.insert(read.nameReference, { version = version, kind = target, specs = { spec } })

@@ -1,5 +1,6 @@
 -- What the fields of one kustomization do to the objects gathered so far, in kustomize's order.
 
+local defaults = require "kustomize.defaults"
 local generators = require "kustomize.generators"
 local images = require "kustomize.images"
 local names = require "kustomize.names"
@@ -146,11 +147,11 @@ end
 ---@param configuration kustomize.Configuration
 ---@return kustomize.Configuration
 function steps.configure(layer, configuration)
-  local spec = layer.spec
+  local spec, own = layer.spec, {}
   for position in ipairs(spec.configurations or {}) do
-    configuration =
-      specs.merge(configuration, specs.read_configuration(layer, spec.configurations, position))
+    own = specs.merge(own, specs.read_configuration(layer, spec.configurations, position))
   end
+  configuration = specs.merge(configuration, next(own) and specs.merge(defaults, own) or defaults)
   for position in ipairs(spec.crds or {}) do
     configuration = specs.merge(configuration, specs.read_definitions(layer, spec.crds, position))
   end

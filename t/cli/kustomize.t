@@ -59,6 +59,55 @@ put remote/kustomization.yaml <<<"{ resources: ['$REPO//base?ref=main'], namePre
 render remote
 gives "a remote base comes from its source" metadata.name far-web
 
+export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
+export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
+REMOTE=$SCRATCH/remote.git
+git init -q -b main "$REMOTE"
+cp -r base prod "$REMOTE"
+put "$REMOTE/kustomization.yaml" <<<'{ resources: [base], nameSuffix: -top }'
+put "$REMOTE/part/kustomization.yaml" <<<'{ kind: Component, nameSuffix: -part }'
+put "$REMOTE/chain/kustomization.yaml" <<<"resources: ['file://$REMOTE//prod?ref=v1']"
+put "$REMOTE/astray/kustomization.yaml" <<<'resources: [../..]'
+git -C "$REMOTE" add -A
+git -C "$REMOTE" commit -qm one
+git -C "$REMOTE" tag v1
+sed -i s/v2/v3/ "$REMOTE/prod/kustomization.yaml"
+git -C "$REMOTE" commit -qam two
+
+# fetches KUSTOMIZATION
+fetches() {
+  put remote/kustomization.yaml <<<"$1"
+  run render remote --fetch
+}
+IMAGE='spec.template.spec.containers[1].image'
+for pair in "//prod=v3" "//prod?ref=v1=v2" "/prod?version=v1&timeout=9s=v2" "//chain=v2"; do
+  fetches "resources: ['file://$REMOTE${pair%=*}']"
+  is "--fetch gets the base at ${pair%=*}" "$status $(got "$IMAGE")" "0 web:${pair##*=}"
+done
+run render remote
+gives "and the cache keeps it" "$IMAGE" web:v2
+fetches "{ resources: ['git::file://$REMOTE'], components: ['file://$REMOTE//part'] }"
+is "a repository's root, and a remote component" "$(got metadata.name)" web-top-part
+fetches "resources: ['file://$REMOTE//gone']"
+fails "a folder that the repository lacks" "remote/kustomization.yaml:1:" "no folder gone"
+fetches "resources: ['file://$REMOTE//base?ref=gone']"
+fails "a revision that it lacks" "remote/kustomization.yaml:1:" gone
+fetches "resources: ['file://$REMOTE//astray']"
+fails "a remote base stays in its repository" "astray/kustomization.yaml:1:" "included from remote/kustomization.yaml:1"
+
+put loose/kustomization.yaml <<<'resources: [../base/web.yaml]'
+run render loose
+fails "a file outside the kustomization's folder" "loose/kustomization.yaml:1:" "--load-restrictor none"
+run render loose --load-restrictor none
+gives "unless the restriction is lifted" metadata.name web
+
+rmdir .git
+run render prod
+fails "outside a checkout, a base needs a flag" "prod/kustomization.yaml:1: cannot read base" "add --allow-read ."
+run render prod --allow-read .
+gives "and that flag is enough" metadata.name web
+mkdir .git
+
 chart helm/charts/web
 put helm/charts/web/values.yaml <<<'{ a: 1, b: 1 }'
 put helm/kustomization.yaml <<<'{ namespace: shop, helmCharts: [{ name: web, releaseName: one, valuesInline: { b: 2 } }] }'
@@ -75,7 +124,7 @@ put extra/kustomization.yaml <<<'{ kind: Component, commonAnnotations: { extra: 
 render_source prod "namePrefix: a-, nameSuffix: -z, namespace: own, images: ['web=example.com/web:*'],
     replicas: [{ name: web, count: '5' }], components: [../extra, ../gone], ignoreMissingComponents: true,
     commonLabels: { of: \$ARGOCD_APP_NAME }, labelWithoutSelector: true, commonAnnotations: { cost: \$5 },
-    patches: [{ target: { kind: Deployment }, patch: '[{ op: add, path: /spec/paused, value: true }]' }]"
+    patches: [{ target: { kind: Deployment }, patch: '- { op: add, path: /spec/paused, value: true }' }]"
 gives "a source's names" metadata.name a-web-z
 is "its namespace, replicas and patches" "$(got metadata.namespace) $(got spec.replicas) $(got spec.paused)" "own 5 true"
 is "its images" "$(got 'spec.template.spec.containers[1].image')" example.com/web:v2

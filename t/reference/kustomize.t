@@ -7,7 +7,7 @@ export GITOPS_LUA
 
 # agrees NAME KUSTOMIZATION
 agrees() {
-  put tree/kustomization.yaml <<<"resources: [../base]"$'\n'"$2"
+  put tree/kustomization.yaml <<<$'resources:\n- ../base\n'"$2"
   out=$("$PROJECT/t/reference/compare-kustomize" tree)
   is "$1" "$out" "1 same"
 }
@@ -67,5 +67,60 @@ agrees "build metadata" $'buildMetadata: [originAnnotations, transformerAnnotati
 agrees "adding a value" "transformers: ['{ apiVersion: builtin, kind: ValueAddTransformer, metadata: { name: a }, targets: [{ fieldPath: metadata/namespace }] }']"
 put tree/schema.json <<<'{"definitions": {"d": {"x-kubernetes-group-version-kind": [{"group": "apps", "version": "v1", "kind": "Deployment"}]}}}'
 agrees "a schema of one's own" "openapi: { path: schema.json }"$'\n'"$(patch '{ containers: [{ name: new }] }')"
+agrees "an item without its key, in a new list" "$(patch '{ containers: [{ name: side, env: [{ name: A }, { value: b }] }] }')"
+agrees "a directive for a list that is not there" "$(patch "{ volumes: [{ name: a }, { \$patch: replace }] }")"
+agrees "a shared label that gets two values" "patches: [{ patch: '{ apiVersion: apps/v1, kind: Deployment, metadata: { name: web }, spec: { selector: { matchLabels: { tier: a } }, template: { metadata: { labels: { tier: b } } } } }' }]"
+agrees "clearing annotations" "configMapGenerator: [{ name: made }]
+patches: [{ patch: '{ apiVersion: v1, kind: ConfigMap, metadata: { name: made, annotations: null } }' }]"
+agrees "a cloud account" "generators: ['{ apiVersion: builtin, kind: IAMPolicyGenerator, metadata: { name: a }, cloud: gke, kubernetesService: { name: k, namespace: shop }, serviceAccount: { name: g, projectId: p } }']"
+
+# both_refuse NAME KUSTOMIZATION
+both_refuse() {
+  put tree/kustomization.yaml <<<$'resources:\n- ../base\n'"$2"
+  out=$("$PROJECT/t/reference/compare-kustomize" tree)
+  is "$1" "$out" "1 refused by both"
+}
+
+both_refuse "brackets around what is not JSON" "patches: [{ target: { name: web }, patch: '[{ op: remove, path: /spec }]' }]"
+
+# validator LABELS
+validator() {
+  echo "validators: ['{ apiVersion: builtin, kind: LabelTransformer, metadata: { name: a }, labels: { $1 }, fieldSpecs: [{ path: metadata/labels, create: true }] }']"
+}
+agrees "a validator that changes nothing" "$(validator 'tier: one')"
+agrees "a validator's own label" "$(validator 'validated-by: us')"
+both_refuse "a validator that changes something" "$(validator 'tier: two')"
+
+put tree/prefix.yaml <<<'namePrefix: [{ kind: ConfigMap, path: metadata/name }]'
+agrees "a spec that repeats a base's default" $'configurations: [prefix.yaml]\nnamePrefix: a-'
+cp base/all.yaml tree/
+put tree/kustomization.yaml <<<'{ resources: [all.yaml], configurations: [prefix.yaml], namePrefix: a- }'
+is "and without a base, takes its place" "$("$PROJECT/t/reference/compare-kustomize" tree)" "1 same"
+
+put tree/hive.yaml <<'END'
+apiVersion: example.com/v1
+kind: Hive
+metadata: { name: hive }
+spec: { config: { name: settings }, other: { map: settings }, selector: {}, notes: {}, queen: bee, odd: {} }
+END
+put tree/definitions.yaml <<'END'
+example.com/v1.Hive:
+  Schema:
+    properties: { apiVersion: {}, kind: {}, metadata: {}, spec: { $ref: example.com/v1.HiveSpec } }
+example.com/v1.HiveSpec:
+  Schema:
+    properties:
+      config: { x-kubernetes-object-ref-api-version: v1, x-kubernetes-object-ref-kind: ConfigMap }
+      other:
+        x-kubernetes-object-ref-api-version: v1
+        x-kubernetes-object-ref-kind: ConfigMap
+        x-kubernetes-object-ref-name-key: map
+      selector: { x-kubernetes-label-selector: "" }
+      notes: { x-kubernetes-annotation: "" }
+      queen: { x-kubernetes-identity: "" }
+      odd: { x-kubernetes-annotation: true }
+END
+agrees "crds" $'- hive.yaml\ncrds: [definitions.yaml]\nnamePrefix: a-\ncommonLabels: { a: b }\ncommonAnnotations: { c: d }'
+both_refuse "a manifest under crds" "crds: [hive.yaml]"
 
 done_testing

@@ -4,6 +4,7 @@
 local build = require "kustomize.build"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
+local glob = require "runtime.glob"
 local parse_image = require("k8s.images").parse
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -60,7 +61,7 @@ local function set_images(spec, images, source)
   local new = {}
   for position, written in ipairs(images) do
     local text = source:expand(written, entries.where(images, position))
-    local name, reference = text:match "^([^=]+)=([^=]*)$"
+    local name, reference = text:match "^([^=]+)=(.*)$"
     local image = parse_image(reference or text)
     if image.name == text then
       entries.fail(images, position, "write this as NAME:TAG, NAME@DIGEST or NAME=NEW_NAME:TAG")
@@ -94,12 +95,11 @@ local function set_replicas(spec, replicas)
   set_by_name(spec, "replicas", new)
 end
 
----The map that a label goes into: commonLabels, or an entry of `labels` with the same reach.
+---The map that a label goes into: commonLabels, or the first entry of `labels` with the same reach.
 ---@param spec Tree
 ---@param settings Tree
----@param key string
 ---@return Tree
-local function home_of_label(spec, settings, key)
+local function home_of_label(spec, settings)
   if not settings.labelWithoutSelector then
     return entries.ensure_map(spec, "commonLabels", settings, "commonLabels")
   end
@@ -109,9 +109,6 @@ local function home_of_label(spec, settings, key)
       not label.includeSelectors
       and not label.includeTemplates == not settings.labelIncludeTemplates
     then
-      if label.pairs and label.pairs[key] then
-        return label.pairs
-      end
       home = home or label
     end
   end
@@ -124,12 +121,12 @@ end
 ---@param settings Tree
 ---@param field string
 ---@param force string The setting that allows overwriting.
----@param home_of fun(key: string): Tree
+---@param home_of fun(): Tree
 ---@param source render.Source? Whose variables expand.
 local function add_metadata(settings, field, force, home_of, source)
   local values = settings[field] or {}
   for key, value in pairs(values) do
-    local home, where = home_of(key), entries.where(values, key)
+    local home, where = home_of(), entries.where(values, key)
     if home[key] and not settings[force] then
       report.fail(
         where,
@@ -144,6 +141,23 @@ local function add_metadata(settings, field, force, home_of, source)
   end
 end
 
+---The components that an entry stands for: `kustomize edit` expands a glob.
+---@param name string
+---@param settings Tree
+---@param source render.Source
+---@return string[]
+local function components_named(name, settings, source)
+  if settings.ignoreMissingComponents then
+    local inside = paths.clean(source.name .. "/" .. name)
+    return inside and files.kind(paths.join(source.repository.root, inside)) and { name } or {}
+  end
+  local found = glob.is_pattern(name) and glob.find(source.path, name) or {}
+  for position, path in ipairs(found) do
+    found[position] = path:sub(#paths.join(source.path, "x"))
+  end
+  return found[1] and found or { name }
+end
+
 ---@param spec Tree
 ---@param settings Tree
 ---@param source render.Source
@@ -152,14 +166,13 @@ local function add_components(spec, settings, source)
   for _, name in ipairs(spec.components or {}) do
     is_listed[name] = true
   end
-  for position, name in ipairs(settings.components or {}) do
-    local inside = paths.clean(source.name .. "/" .. name)
-    local is_ignored = settings.ignoreMissingComponents
-      and not (inside and files.kind(paths.join(source.repository.root, inside)))
-    if not is_ignored and not is_listed[name] then
-      is_listed[name] = true
-      local components = list_in(spec, "components")
-      entries.copy(components, #components + 1, settings.components, position)
+  for position, entry in ipairs(settings.components or {}) do
+    for _, name in ipairs(components_named(entry, settings, source)) do
+      if not is_listed[name] then
+        is_listed[name] = true
+        local components = list_in(spec, "components")
+        entries.put(components, #components + 1, name, settings.components, position)
+      end
     end
   end
 end
@@ -186,8 +199,8 @@ local function edit(spec, settings, source)
   then
     entries.fail(settings, "labelIncludeTemplates", "this needs labelWithoutSelector too")
   end
-  add_metadata(settings, "commonLabels", "forceCommonLabels", function(key)
-    return home_of_label(spec, settings, key)
+  add_metadata(settings, "commonLabels", "forceCommonLabels", function()
+    return home_of_label(spec, settings)
   end, source)
   add_metadata(settings, "commonAnnotations", "forceCommonAnnotations", function()
     return entries.ensure_map(spec, "commonAnnotations", settings, "commonAnnotations")
