@@ -119,6 +119,9 @@ Text origin_line(Heap *heap, Origin origin) {
   const Source *source = source_plain(origin.source);
   if (!source || !source->text.bytes) return TEXT("");
   uint32_t line = find_line(heap, source, origin.start);
-  const char *start = source->text.bytes + source->line_starts[line];
-  return (Text){start, strcspn(start, "\r\n")};
+  size_t start = source->line_starts[line];
+  size_t end = line + 1 < source->line_count ? source->line_starts[line + 1] : source->text.length;
+  while (end > start && is_one_of(source->text.bytes[end - 1], "\r\n"))
+    end--;
+  return text_slice(source->text, start, end);
 }

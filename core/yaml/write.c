@@ -18,8 +18,10 @@ static void set_home(Writer *writer, const Source *source) {
 
 /* Whether the output holds more than comments. */
 static bool has_begun(Writer *writer) {
+  if (writer->has_begun) return true;
   Text written = buffer_text(&writer->out);
-  return skip_trivia(written, skip_byte_order_mark(written, 0)) < written.length;
+  writer->has_begun = skip_trivia(written, skip_byte_order_mark(written, 0)) < written.length;
+  return writer->has_begun;
 }
 
 static void write_marker(Writer *writer, Text marker) {

@@ -194,9 +194,9 @@ static void write_new_json(Writer *writer, const Node *node) {
 }
 
 /* A pair in a flow list, as in [a: 1], needs no braces while it is that one pair. */
-static bool is_still_bare(const Node *node, const Layout *layout, const Place *place) {
-  return layout && layout->bare && place->original && !layout->hidden && node->count == 1 &&
-         own_position(layout, tree_entry(node, 0)) == 0;
+static bool find_bare_pair(const Writer *writer, Walk walk, const Place *place, Entry *pair) {
+  return walk.layout && walk.layout->bare && place->original && walk_next(writer, &walk, pair) &&
+         own_position(walk.layout, pair) == 0 && !walk_next(writer, &walk, &(Entry){0});
 }
 
 void write_flow(Writer *writer, const Node *node, const Place *place) {
@@ -211,8 +211,9 @@ void write_flow(Writer *writer, const Node *node, const Place *place) {
   Manner outer = writer->manner;
   Flow flow = {.layout = layout, .indent = place->indent, .line = place->indent};
   if (layout) flow.shift = place->indent - layout->column;
-  if (is_still_bare(node, layout, place)) {
-    write_entry(writer, tree_entry(node, 0), layout->slots, &flow);
+  Entry pair;
+  if (find_bare_pair(writer, (Walk){.node = node, .layout = layout}, place, &pair)) {
+    write_entry(writer, &pair, layout->slots, &flow);
   } else {
     write_text(writer, is_map(node) ? TEXT("{") : TEXT("["));
     if (layout) write_entries(writer, node, &flow);

@@ -28,6 +28,7 @@ typedef struct Writer {
   Heap *heap;
   Buffer out;
   bool json;
+  bool has_begun; /* once known, so that a long header is not searched for each document */
 
   const Source *home;   /* the source of the document; text from others is restyled */
   const Slot *document; /* its slot, if it has one */

@@ -27,6 +27,12 @@ case(
   "d.a, d.b = 'z', 'w\\n'",
   "a: |- # c\n    z\nb: >\n  w\n"
 )
+case(
+  "a `<<` needs no braces in a list",
+  "- [<<: {a: 1}]\n",
+  "d[1][1].b = 2",
+  "- [{<<: {a: 1}, b: 2}]\n"
+)
 case("a scalar becomes a map", "a: 1 # c\nb: 2\n", "d.a = { k = 1 }", "a: # c\n  k: 1\nb: 2\n")
 case("a map becomes a scalar", "a: # c\n  k: 1\nb: 2\n", "d.a = 1", "a: 1 # c\nb: 2\n")
 case("an empty value is filled", "a:   # c\n", "d.a = 1", "a: 1   # c\n")
