@@ -5,6 +5,7 @@ local host = require "host.programs"
 local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
+local tree = require "host.tree"
 
 ---@class diff.Git
 ---@field folder string The real path of the checkout.
@@ -26,18 +27,20 @@ function Git.at(folder)
 end
 
 ---@param ... string
----@return string[]
+---@return string[] arguments
+---@return table<string, string|false> environment
 function Git:command(...)
+  local environment = tree.copy(ENVIRONMENT)
   -- A partial clone downloads what it lacks, which is for --fetch to allow.
-  local network = sandbox.flags.fetch and "protocol.ext.allow=never" or "protocol.allow=never"
-  return { "git", "-C", self.folder, "-c", "core.fsmonitor=false", "-c", network, ... }
+  environment.GIT_ALLOW_PROTOCOL = not sandbox.flags.fetch and "none" or nil
+  return { "git", "-C", self.folder, "-c", "core.fsmonitor=false", ... }, environment
 end
 
 ---@param ... string
 ---@return string? output Nil if git fails.
 ---@return string errors
 function Git:try(...)
-  return host.run(self:command(...), ENVIRONMENT)
+  return host.run(self:command(...))
 end
 
 ---@param ... string
@@ -110,7 +113,7 @@ end
 function Git:read(id)
   -- A worker must not take the answers that are meant for another.
   if self.owner ~= process.id() then
-    self.channel = host.start(self:command("cat-file", "--batch"), ENVIRONMENT)
+    self.channel = host.start(self:command("cat-file", "--batch"))
     self.owner = process.id()
   end
   local answer = host.exchange(self.channel, id .. "\n")

@@ -53,13 +53,30 @@ local function while_balanced(old, new)
     and tree.get(new, "spec.type") == "LoadBalancer"
 end
 
+---@param quantity any
+---@return number
+local function size_of(quantity)
+  local is_scalar = type(quantity) == "string" or type(quantity) == "number"
+  return is_scalar and schemas.quantity(quantity) or 0
+end
+
 ---@type diff.Rule
 local function if_smaller(_, _, difference)
-  local old, new = difference.old, difference.new
-  local function size_of(value)
-    return (type(value) == "string" or type(value) == "number") and schemas.quantity(value) or 0
+  return size_of(difference.new) < size_of(difference.old)
+end
+
+---The fields of a claim that the server fills in, whatever they were.
+local CLAIM_DEFAULTS =
+  { apiVersion = "v1", kind = "PersistentVolumeClaim", volumeMode = "Filesystem" }
+
+---@type diff.Rule
+local function claim_template(_, _, difference)
+  local name, old, new = difference.path:match "%w+$", difference.old, difference.new
+  if name == "storage" then
+    return size_of(old) ~= size_of(new)
   end
-  return size_of(new) < size_of(old)
+  local default = CLAIM_DEFAULTS[name]
+  return not default or (old or default) ~= (new or default)
 end
 
 local SCHEDULING_PATHS = {
@@ -182,7 +199,7 @@ local RULES = {
     ["spec.podManagementPolicy"] = defaults_to("spec.podManagementPolicy", "OrderedReady"),
     ["spec.selector"] = always,
     ["spec.serviceName"] = always,
-    ["spec.volumeClaimTemplates"] = always,
+    ["spec.volumeClaimTemplates"] = claim_template,
   },
   ["StorageClass.storage.k8s.io"] = {
     parameters = always,
