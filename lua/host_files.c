@@ -44,13 +44,18 @@ static int push_outcome(lua_State *L, Buffer *content, int cause) {
 static int host_read(lua_State *L) {
   Buffer content = buffer_new(enter(L));
   const char *name = check_path(L, 1);
-  int descriptor = open(check_access(runtime_of(L), name, ACCESS_READ), O_RDONLY | O_CLOEXEC);
+  const char *real = check_access(runtime_of(L), name, ACCESS_READ);
+  int descriptor = open(real, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return push_outcome(L, &content, errno);
   Cleanup cleanup;
   defer(content.heap, &cleanup, close_descriptor, &descriptor);
   int cause = read_all(&content, descriptor, name) ? 0 : errno;
   cleanup_run(content.heap);
-  return push_outcome(L, &content, cause);
+  if (cause) return push_outcome(L, &content, cause);
+  push_text(L, buffer_text(&content));
+  lua_pushnil(L);
+  lua_pushstring(L, real);
+  return 3;
 }
 
 static int host_read_input(lua_State *L) {

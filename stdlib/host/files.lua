@@ -16,6 +16,7 @@ function files.resolve(path, access) end
 ---@param path string
 ---@return string? content
 ---@return string? cause
+---@return string? real The path that it was read at.
 function files.read(path) end
 
 ---@return string? content

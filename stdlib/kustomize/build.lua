@@ -2,8 +2,10 @@
 
 local Set = require "kustomize.set"
 local documents = require "runtime.documents"
+local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local generators = require "kustomize.generators"
+local host = require "host.fields"
 local layers = require "kustomize.layer"
 local loader = require "kustomize.loader"
 local order = require "kustomize.order"
@@ -12,7 +14,6 @@ local remote = require "kustomize.remote"
 local specs = require "kustomize.specs"
 local steps = require "kustomize.steps"
 local syntax = require "host.syntax"
-local trees = require "host.tree"
 
 local build = {}
 
@@ -59,10 +60,13 @@ end
 ---@param position integer Of a file, a folder or a URL.
 local function add_resource(layer, into, list, position)
   local name, where = list[position], { list, ("[%d]"):format(position) }
-  local found = not remote.parse(name) and loader.find(layer, list, position) or nil
+  local bytes, path = loader.read_below(layer, name)
+  local found = not bytes and not remote.parse(name) and loader.find(layer, list, position) or nil
   if found and found.kind == "file" then
-    local stream = loader.parse(loader.read_found(layer, found, list, position), found.path)
-    add_objects(layer, into, stream, name, where)
+    bytes, path = loader.read_found(layer, found, list, position), found.path
+  end
+  if bytes then
+    add_objects(layer, into, loader.parse(bytes, path), name, where)
     return
   end
   local base = layers.enter(layer, list, position, found, function(inner)
@@ -71,9 +75,7 @@ local function add_resource(layer, into, list, position)
     end
     return gather(inner, nothing_gathered())
   end)
-  for _, resource in ipairs(base.set:all()) do
-    into.set:add(resource, where)
-  end
+  into.set:take(base.set, where)
   into.configuration = specs.merge(into.configuration, base.configuration)
   for _, var in pairs(base.vars) do
     require("kustomize.vars").add(into.vars, var)
@@ -166,6 +168,7 @@ function gather(layer, into)
   return into
 end
 
+local ANNOTATIONS = edits.path "metadata/annotations"
 local LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
 ---What kustomize and the tools around it note in annotations, and it removes.
@@ -181,12 +184,19 @@ local WORKING_ANNOTATIONS = {
   "internal.config.kubernetes.io/seqindent",
 }
 
+---@param doc Tree
+---@return Tree? metadata Nil if it has no annotations.
+local function holder_of_annotations(doc)
+  local found = host.find(doc, ANNOTATIONS)
+  return found and found[1]
+end
+
 ---Tidies the annotations, and drops the objects that only serve the build.
 ---@param set kustomize.Set
 local function clean_up(set)
   for _, resource in ipairs(set:all()) do
-    local metadata = resource.doc.metadata
-    local annotations = trees.kind(metadata) and entries.as_strings(metadata, "annotations")
+    local metadata = holder_of_annotations(resource.doc)
+    local annotations = metadata and entries.as_strings(metadata, "annotations")
     if annotations then
       if (annotations[LOCAL_CONFIG] or "false") ~= "false" then
         set:remove(resource)
@@ -210,7 +220,8 @@ function build.run(folder, options)
   local set = gathered.set
 
   for _, resource in ipairs(set:all()) do
-    syntax.refold(resource.doc, trees.get(resource.doc, "metadata.annotations"))
+    local metadata = holder_of_annotations(resource.doc)
+    syntax.refold(resource.doc, metadata and metadata.annotations)
   end
   generators.add_hashes(set)
   references.update(set, gathered.configuration.nameReference)

@@ -98,9 +98,11 @@ end
 ---@param list kustomize.Spec[]
 function images.change(set, configs, list)
   local rewrite, plans = shared.rewriter(rule_of(index_of(configs)), true), specs.plans(list)
+  local searches = { IN_CONTAINERS }
   for _, resource in ipairs(set:all()) do
     local type = resource.id.type
-    rewrite(resource.doc, type.kind, { IN_CONTAINERS, plans[type].search })
+    searches[2] = plans[type].search
+    rewrite(resource.doc, type.kind, searches)
   end
 end
 

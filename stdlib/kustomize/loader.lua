@@ -4,6 +4,7 @@ local documents = require "runtime.documents"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
 local host = require "host.files"
+local identity = require("host.fields").identity
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -146,6 +147,20 @@ function loader.read(layer, holder, key, name)
   return loader.read_found(layer, found, holder, key), found.path
 end
 
+---Reads an entry that names a file below the layer's folder, as most do, with the fewest system calls.
+---@param layer kustomize.Layer
+---@param name string
+---@return string? bytes Nil for any other entry.
+---@return string path
+function loader.read_below(layer, name)
+  local path = paths.join(layer.folder, name)
+  if name:find "^[^./]" and not name:find "/[./]" and not name:find(":", 1, true) then
+    local bytes, real = files.try_read(path)
+    return bytes and paths.is_within(real --[[@as string]], layer.real) and bytes or nil, path
+  end
+  return nil, path
+end
+
 ---Reads a file that holds no resources, so that `yes` is true.
 ---@param layer kustomize.Layer
 ---@param holder Tree
@@ -165,7 +180,10 @@ function loader.objects(stream)
     queue[position] = doc
   end
   for _, doc in ipairs(queue) do
-    local kind = trees.kind(doc) == "map" and entries.text(doc, "kind") or ""
+    local _, kind, name = nil, "", ""
+    if trees.kind(doc) == "map" then
+      _, kind, name = identity(doc)
+    end
     local is_empty = kind == "" and (doc == null or type(doc) == "table" and next(doc) == nil)
     local is_list = kind:sub(-4) == "List"
     if kind == "" and not is_empty then
@@ -181,7 +199,7 @@ function loader.objects(stream)
         queue[#queue + 1] = item
       end
     elseif not is_empty then
-      if entries.text(doc.metadata, "name") == "" then
+      if name == "" then
         report.fail(doc, "this %s has no metadata.name, which kustomize needs", kind)
       end
       objects[#objects + 1] = doc

@@ -54,10 +54,11 @@ local function parse(source)
 end
 
 ---@param holder Tree
----@param from any
 ---@param key string
-local function copy_or_remove(holder, from, key)
-  if trees.kind(from) and entries.text(from, key) ~= "" then
+---@param text string That of a part of an id, which is "" if it is missing.
+---@param from Tree What has that part.
+local function copy_or_remove(holder, key, text, from)
+  if text ~= "" then
     entries.copy(holder, key, from, key)
   else
     holder[key] = nil
@@ -89,18 +90,18 @@ end
 ---@param patch Tree Takes on the resource's id, as far as it may not change that.
 ---@param options table
 local function merge_into(layer, set, resource, patch, options)
-  local doc = resource.doc
+  local doc, id = resource.doc, resource.id
   if options.allowNameChange or options.allowKindChange then
     Set.remember(resource)
   end
-  copy_or_remove(patch, doc, "apiVersion")
+  copy_or_remove(patch, "apiVersion", id.type.api_version, doc)
   if not options.allowKindChange then
-    copy_or_remove(patch, doc, "kind")
+    copy_or_remove(patch, "kind", id.type.kind, doc)
   end
   if not options.allowNameChange then
-    copy_or_remove(patch.metadata, doc.metadata, "name")
+    copy_or_remove(patch.metadata, "name", id.name, doc.metadata)
   end
-  copy_or_remove(patch.metadata, doc.metadata, "namespace")
+  copy_or_remove(patch.metadata, "namespace", id.namespace, doc.metadata)
 
   forget_if_cleared(resource, patch)
   local schemas = layer.build.schemas or require("kustomize.schemas").built_in

@@ -83,30 +83,38 @@ local function filter(resources, test)
   return kept
 end
 
+---@param search references.Search
+---@param found kustomize.Resource[]
+---@param resources kustomize.Resource[]?
+---@param accounts_only? boolean
+local function add_fitting(search, found, resources, accounts_only)
+  for position = 1, resources and #resources or 0 do
+    local resource = resources[position]
+    local id = resource.id
+    if
+      was_of(resource, search.target)
+      and (not search.role or was_of(resource, search.role))
+      and (not accounts_only or id.type.kind == "ServiceAccount" and id.namespace ~= "")
+    then
+      found[#found + 1] = resource
+    end
+  end
+end
+
 ---The objects of the right kind that once had the name, and that the referrer can see.
 ---@param search references.Search
 ---@param name string
 ---@return kustomize.Resource[]
 local function candidates(search, name)
-  local found, own_scope = {}, search.referrer.id.scope
-  local function add(resources, kind)
-    for _, resource in ipairs(resources or {}) do
-      local fits = was_of(resource, search.target)
-        and (not search.role or was_of(resource, search.role))
-      found[#found + 1] = fits
-          and (not kind or resource.id.type.kind == kind and resource.id.namespace ~= "")
-          and resource
-        or nil
-    end
-  end
+  local found, own_scope, by_scope = {}, search.referrer.id.scope, search.index.by_scope
   if own_scope == ids.CLUSTER then
-    add(search.index.by_name[name])
-  else
-    add(ensure(search.index.by_scope, own_scope)[name])
-    add(ensure(search.index.by_scope, ids.CLUSTER)[name])
-    for scope in next, search.other_scopes do
-      add(ensure(search.index.by_scope, scope)[name], "ServiceAccount")
-    end
+    add_fitting(search, found, search.index.by_name[name])
+    return found
+  end
+  add_fitting(search, found, ensure(by_scope, own_scope)[name])
+  add_fitting(search, found, ensure(by_scope, ids.CLUSTER)[name])
+  for scope in next, search.other_scopes do
+    add_fitting(search, found, ensure(by_scope, scope)[name], true)
   end
   return found
 end
@@ -206,8 +214,9 @@ end
 ---@param resource kustomize.Resource
 ---@return table<string, true>
 local function subject_namespaces(resource)
-  local namespaces = {}
+  local namespaces = NOTHING
   if resource.id.type.kind == "RoleBinding" then
+    namespaces = {}
     for subject in edits.each(resource.doc, SUBJECT_NAMESPACES) do
       if subject.kind == "ServiceAccount" then
         if subject.namespace == null then

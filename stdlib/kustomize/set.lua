@@ -24,6 +24,7 @@ local twins = require "kustomize.twins"
 ---@class kustomize.Set
 ---@field private items kustomize.Resource[]
 ---@field private has_removed boolean
+---@field private is_distinct boolean No id has changed since that was last checked.
 ---@field private current table<string, kustomize.Resource> By key; an entry can be out of date.
 ---@field private indexes table<string, table<string, kustomize.Resource[]>> Built when needed.
 local Set = {}
@@ -31,7 +32,10 @@ Set.__index = Set
 
 ---@return kustomize.Set
 function Set.new()
-  return setmetatable({ items = {}, has_removed = false, current = {}, indexes = {} }, Set)
+  return setmetatable(
+    { items = {}, has_removed = false, is_distinct = true, current = {}, indexes = {} },
+    Set
+  )
 end
 
 ---@param doc Tree
@@ -122,6 +126,19 @@ function Set:add(resource, where)
   self:register(resource)
 end
 
+---Adds the resources of a base.
+---@param other kustomize.Set Of no use afterwards.
+---@param where Where
+function Set:take(other, where)
+  if not self.items[1] and other.is_distinct then
+    self.items, self.current, self.indexes = other:all(), other.current, other.indexes
+    return
+  end
+  for _, resource in ipairs(other:all()) do
+    self:add(resource, where)
+  end
+end
+
 ---@param resource kustomize.Resource
 function Set:remove(resource)
   resource.is_removed, self.has_removed = true, true
@@ -130,7 +147,9 @@ end
 ---Takes note of an edit that may have changed the id, or one of some twins.
 ---@param resource kustomize.Resource
 function Set:refresh(resource)
-  twins.follow(resource)
+  if resource.twins then
+    twins.follow(resource)
+  end
   local id = ids.of(resource.doc, resource.id)
   if id == resource.id then
     return
@@ -142,7 +161,7 @@ function Set:refresh(resource)
       resource.previous[position] = ids.new(type, old.name, old.namespace)
     end
   end
-  resource.id = id
+  resource.id, self.is_distinct = id, false
   self:register(resource)
 end
 
@@ -184,6 +203,9 @@ end
 ---Fails if renaming has given two resources one id.
 ---@param where Where?
 function Set:check_distinct(where)
+  if self.is_distinct then
+    return
+  end
   local seen = {}
   for _, resource in ipairs(self:all()) do
     if seen[resource.id.key] then
@@ -191,6 +213,7 @@ function Set:check_distinct(where)
     end
     seen[resource.id.key] = resource
   end
+  self.current, self.is_distinct = seen, true
 end
 
 ---Names some resources with their places, for a message.

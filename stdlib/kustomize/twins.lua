@@ -32,11 +32,8 @@ local function spread(group, changed)
 end
 
 ---Spreads a change of one twin to the others.
----@param resource kustomize.Resource
+---@param resource kustomize.Resource One that has some.
 function twins.follow(resource)
-  if not resource.twins then
-    return
-  end
   for _, group in ipairs(resource.twins) do
     local changed
     for position = #group, 1, -1 do

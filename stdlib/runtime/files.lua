@@ -128,6 +128,17 @@ function files.read(path)
   return content --[[@as string]]
 end
 
+---Reads what is probably a plain file, and resolves its path only once for that.
+---@param path string
+---@return string? content Nil for anything unusual, which `kind` and `read` can then explain.
+---@return string? real
+function files.try_read(path)
+  if not has_pending and not kept[path] then
+    local is_reachable, content, _, real = report.try(host.read, path)
+    return is_reachable and content or nil, real
+  end
+end
+
 local UTF16_MARKS = { ["\xFF\xFE"] = "UTF-16LE", ["\xFE\xFF"] = "UTF-16BE" }
 
 ---@param bytes string
