@@ -4,6 +4,7 @@
 #include "core/helm/values.h"
 #include "core/source_map.h"
 #include "core/template/template.h"
+#include "core/yaml/resolve.h"
 #include "lua/host_template.h"
 #include "lua/modules.h"
 #include "lua/report.h"
@@ -81,6 +82,22 @@ static int host_manifests(lua_State *L) {
   return 2;
 }
 
+static void push_spelling(lua_State *L, Heap *heap, const Node *scalar) {
+  push_text(L, is_absent(scalar) ? TEXT("") : scalar_spelling(heap, scalar));
+}
+
+static int host_head(lua_State *L) {
+  Heap *heap = enter(L);
+  const Node *documents = check_tree(L, 1);
+  lua_Integer position = luaL_checkinteger(L, 2);
+  luaL_argcheck(L, position >= 1 && position <= documents->count, 2, "position expected");
+  ManifestHead head = manifest_head(heap, tree_value(documents, (size_t)position - 1));
+  push_spelling(L, heap, head.kind);
+  if (!head.hooks) return 1;
+  push_spelling(L, heap, head.hooks);
+  return 2;
+}
+
 static int host_is_alike(lua_State *L) {
   lua_pushboolean(L, outputs_are_alike(check_template_output(L, 1), check_template_output(L, 2)));
   return 1;
@@ -95,6 +112,7 @@ const luaL_Reg HOST_HELM[] = {
     {"files", host_files},
     {"nil_string_map", host_nil_string_map},
     {"manifests", host_manifests},
+    {"head", host_head},
     {"is_alike", host_is_alike},
     {NULL, NULL},
 };

@@ -50,3 +50,31 @@ Manifests manifests_read(Heap *heap, const Node *output) {
   add_part(heap, &manifests, output, rest, true);
   return manifests;
 }
+
+/* The head */
+
+static const Node *optional_map(Heap *heap, const Node *value, const char *what) {
+  if (!is_absent(value) && !is_map(value))
+    fail(heap, value, "%s must be a map, not %s; check the indentation", what, type_phrase(value));
+  return is_map(value) ? value : NULL;
+}
+
+static const Node *optional_scalar(Heap *heap, const Node *value, const char *what) {
+  if (is_collection(value))
+    fail(heap, value, "%s must be a string, not %s; quote it", what, type_phrase(value));
+  return value;
+}
+
+ManifestHead manifest_head(Heap *heap, const Node *document) {
+  optional_map(heap, document, "a manifest");
+  optional_scalar(heap, map_field(document, "apiVersion"), "apiVersion");
+  const Node *metadata = optional_map(heap, map_field(document, "metadata"), "metadata");
+  optional_scalar(heap, map_field(metadata, "name"), "name");
+  const Node *annotations = optional_map(heap, map_field(metadata, "annotations"), "annotations");
+  for (size_t i = 0; annotations && i < annotations->count; i++) {
+    const Entry *entry = tree_entry(annotations, i);
+    optional_scalar(heap, entry->value, entry->key->string.bytes);
+  }
+  return (ManifestHead){optional_scalar(heap, map_field(document, "kind"), "kind"),
+                        map_field(annotations, "helm.sh/hook")};
+}

@@ -15,4 +15,11 @@ typedef struct Manifests {
 /* `output` is from template_set_run, so origins and syntax errors are at lines of the template. */
 Manifests manifests_read(Heap *heap, const Node *output);
 
+typedef struct ManifestHead {
+  const Node *kind, *hooks; /* scalars, or NULL */
+} ManifestHead;
+
+/* Checks the fields that Helm reads of a document, which may be null. */
+ManifestHead manifest_head(Heap *heap, const Node *document);
+
 #endif

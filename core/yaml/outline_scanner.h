@@ -27,7 +27,9 @@ typedef struct Scanner {
 } Scanner;
 
 static inline const char *past_spaces(const char *at) {
-  return at + strspn(at, " ");
+  // Most runs are of none or one, which are not worth a call.
+  if (at[0] != ' ') return at;
+  return at[1] != ' ' ? at + 1 : at + strspn(at, " ");
 }
 
 /* Whether `symbol` is at `at` with white space after it. */

@@ -200,8 +200,10 @@ function Render:take_applications(applications)
     fail = function(problem, name)
       self:fail(problem, name)
     end,
-    progress = function(done, known)
-      progress.show(("rendered %d of %d Applications"):format(done, known))
+    progress = function(done, known, has_more)
+      progress.show(
+        ("rendered %d of %d%s Applications"):format(done, known, has_more and "+" or "")
+      )
     end,
   })
   progress.erase()

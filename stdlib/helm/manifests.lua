@@ -1,9 +1,7 @@
 -- The objects in rendered templates, in the order that `helm template` prints them.
 
-local check = require "runtime.check"
 local helm = require "host.helm"
 local report = require "runtime.report"
-local syntax = require "host.syntax"
 local trees = require "host.tree"
 
 local manifests = {}
@@ -38,56 +36,6 @@ local HOOKS = {
 ---@field trimmed Tree? The same at the very end of the output, if it differs.
 ---@field kind string
 ---@field rank number
-
----@param value any
----@param where Where
----@param what string
----@return Tree? map Nil for null.
-local function optional_map(value, where, what)
-  if value == nil or value == null then
-    return nil
-  elseif trees.kind(value) ~= "map" then
-    report.fail(
-      where,
-      "%s must be a map, not %s; check the indentation",
-      what,
-      check.describe(value)
-    )
-  end
-  return value
-end
-
----@param map Tree
----@param key string
----@return string
-local function text_at(map, key)
-  local value = map[key]
-  if type(value) == "table" then
-    local where = { map, ("[%s]"):format(syntax.write_json(key)) }
-    report.fail(where, "%s must be a string, not %s; quote it", key, check.describe(value))
-  end
-  return (value == nil or value == null) and "" or tostring(value)
-end
-
----Checks the fields that Helm reads.
----@param doc Tree
----@return string kind
----@return string? hooks
-local function read_head(doc)
-  text_at(doc, "apiVersion")
-  local metadata = optional_map(doc.metadata, { doc, "metadata" }, "metadata")
-  local hooks = nil
-  if metadata then
-    text_at(metadata, "name")
-    local annotations =
-      optional_map(metadata.annotations, { metadata, "annotations" }, "annotations")
-    for key in pairs(annotations or {}) do
-      local text = text_at(annotations --[[@as Tree]], key)
-      hooks = key == "helm.sh/hook" and text or hooks
-    end
-  end
-  return text_at(doc, "kind"), hooks
-end
 
 ---@param doc Tree
 ---@param hooks string
@@ -148,11 +96,7 @@ local function read_output(step, output, ordinary, hooks, skip_tests)
   local count = #docs
   for position = 1, count do
     local doc = docs[position]
-    local kind, hook_names = "", nil
-    if doc ~= null then
-      optional_map(doc, { docs, ("[%d]"):format(position) }, "a manifest")
-      kind, hook_names = read_head(doc)
-    end
+    local kind, hook_names = helm.head(docs, position)
     local manifest = { doc = doc, kind = kind, rank = RANKS[kind] or math.huge }
     if not hook_names then
       manifest.trimmed = position == count and trimmed_last or nil

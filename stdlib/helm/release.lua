@@ -120,12 +120,17 @@ end
 local function run_templates(plan, coalesced, shared)
   local scopes, outputs = {}, {}
   build_scope(plan, plan.root, coalesced, shared, scopes)
+  local scope
   for _, step in ipairs(plan.steps) do
-    local scope = scopes[step.part]
+    if scope ~= scopes[step.part] then
+      if scope then
+        retype_scope(scope, "subchart_values")
+      end
+      scope = scopes[step.part]
+      retype_scope(scope, "values")
+    end
     templates.share(scope, "Template", trees.copy(step.object))
-    retype_scope(scope, "values")
     outputs[step] = templates.run(plan.set, step.name, scope)
-    retype_scope(scope, "subchart_values")
   end
   return outputs
 end

@@ -52,4 +52,11 @@ function helm.manifests(output) end
 ---@return boolean
 function helm.is_alike(a, b) end
 
+---Checks the fields that Helm reads of one of the documents that `manifests` gave.
+---@param docs Tree
+---@param position integer
+---@return string kind
+---@return string? hooks Its annotation helm.sh/hook.
+function helm.head(docs, position) end
+
 return helm

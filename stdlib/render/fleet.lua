@@ -30,7 +30,7 @@ local HASH_LENGTH = 16
 ---@field take fun(app: render.Application, result: any) Gets those results, in order.
 ---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
 ---@field reset? function Runs before each Application, where that is rendered.
----@field progress? fun(done: integer, known: integer)
+---@field progress? fun(done: integer, known: integer, has_more: boolean)
 
 ---@class render.Task
 ---@field app render.Application
@@ -48,6 +48,7 @@ local HASH_LENGTH = 16
 ---@field matched integer
 ---@field done integer
 ---@field known integer
+---@field has_more boolean Applications of this level are yet to be made.
 local Fleet = {}
 Fleet.__index = Fleet
 
@@ -258,7 +259,7 @@ function Fleet:conclude(task, outcome)
   end
   self.done = self.done + 1
   if self.visitor.progress then
-    self.visitor.progress(self.done, self.known)
+    self.visitor.progress(self.done, self.known, self.has_more)
   end
 end
 
@@ -297,13 +298,15 @@ function fleet.render(docs, choice, visitor)
     matched = 0,
     done = 0,
     known = 0,
+    has_more = true,
   }, Fleet)
   while #state.families > 0 do
     local level = state.families
-    state.families = {}
+    state.families, state.has_more = {}, true
     for _, family in ipairs(level) do
       state:admit(family.docs, family.parent)
     end
+    state.has_more = false
     state:render_batch()
   end
   return state.matched
