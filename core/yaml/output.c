@@ -1,3 +1,4 @@
+#include "core/utf8.h"
 #include "core/yaml/writer.h"
 
 static Text output(Writer *writer) {
@@ -49,6 +50,19 @@ static size_t copy_break(Writer *writer, const Source *source, size_t at) {
   return at + text.length;
 }
 
+/* Whether the text at `at` could mean something else at the very start of a line. */
+static bool could_be_marker(Text text, size_t at) {
+  Text rest = text_from(text, at);
+  return text_starts_with(rest, TEXT("---")) || text_starts_with(rest, TEXT("...")) ||
+         text_starts_with(rest, TEXT("%")) || text_starts_with(rest, TEXT(UTF8_BOM));
+}
+
+bool would_become_marker(const Writer *writer, const Slot *slot) {
+  Text text = slot_text(slot);
+  return is_line_start((Text){writer->out.bytes, writer->out.length}, writer->out.length) &&
+         could_be_marker(text, slot->start) && !is_line_start(text, slot->start);
+}
+
 /* Writes the indentation of the line at `line`, and returns where its spaces end. */
 static size_t copy_indentation(Writer *writer, Text text, size_t line, size_t end, int32_t shift) {
   size_t content = skip_spaces(text, line);
@@ -56,10 +70,7 @@ static size_t copy_indentation(Writer *writer, Text text, size_t line, size_t en
   if (content == line && is_line_end(text, content)) return content;
 
   int32_t indent = (int32_t)(content - line) + shift;
-  Text rest = text_from(text, content);
-  bool could_be_marker = text_starts_with(rest, TEXT("---")) ||
-                         text_starts_with(rest, TEXT("...")) || text.bytes[content] == '%';
-  write_spaces(writer, indent < 1 && content > line && could_be_marker ? 1 : indent);
+  write_spaces(writer, indent < 1 && content > line && could_be_marker(text, content) ? 1 : indent);
   return content;
 }
 

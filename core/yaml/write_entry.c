@@ -70,6 +70,7 @@ static bool key_is_intact(const Writer *writer, const Entry *entry, const Slot *
                           Anchor anchor) {
   if (slot->key != entry->key || (entry->key && entry->key->misleading)) return false;
   if (!entry->key) return true;
+  if (would_become_marker(writer, slot)) return false;
   if (entry->key->tagged && !is_in_its_document(writer, slot)) return false;
   if (slot->key_anchor == NO_OFFSET || anchor.text.length) return true;
   return slot_text(slot).bytes[slot->key_anchor] == '*' &&

@@ -141,6 +141,7 @@ static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
 static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, const Flow *flow) {
   Place place = place_for(writer, entry, slot, flow->line);
   place.in_flow = true;
+  write_spaces(writer, slot && would_become_marker(writer, slot));
   Opening opening = write_opening(writer, entry, &place);
   write_inline_value(writer, entry->value, &place, opening);
   anchor_close(writer, opening.anchor, entry->value);

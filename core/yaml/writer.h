@@ -83,6 +83,9 @@ void finish_line(Writer *writer);
 /* Prepares for the first token of a line. */
 void start_line(Writer *writer, int32_t indent);
 
+/* Whether a slot's text, written next, would newly start a line with `---` or the like. */
+bool would_become_marker(const Writer *writer, const Slot *slot);
+
 /* Copies text that starts within a line and is followed by a token. */
 void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
 

@@ -97,7 +97,7 @@ function loader.find(layer, holder, key, name)
   if name:find "^%." or name:find("/", 1, true) then
     direct, path = loader.clean(direct), loader.clean(path)
   end
-  local is_reachable, real = pcall(host.resolve, direct)
+  local is_reachable, real = report.try(host.resolve, direct)
   if not is_reachable then
     explain_sandbox(layer, holder, key, direct, real)
     blaming(holder, key, host.resolve, direct)

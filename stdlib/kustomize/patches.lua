@@ -171,7 +171,7 @@ end
 local function apply_operations(set, config, source, remembers)
   -- Here, unlike in a resource, `yes` is true.
   local operations = documents.read_either(source.text, source.name, source.where)[1]
-  if source.text:find "^%[" and not pcall(syntax.read_json, source.text, source.name) then
+  if source.text:find "^%[" and not report.try(syntax.read_json, source.text, source.name) then
     report.fail(
       operations,
       "kustomize reads a patch that starts with [ as JSON; quote its keys and strings, or start each operation with a dash"

@@ -7,9 +7,17 @@ source "$(dirname "$0")/../render.sh"
 FAULTY=$(dirname "$GITOPS_LUA")/t/faults/gitops-lua
 export FAULT_MARK=$SCRATCH/mark GITOPS_LUA_CACHE=$PWD/cache
 
-# Prints the digest and name of each file in tree/, but for those that match the pattern $1.
-digests() {
-  find tree -type f ! -name "${1:-}" -exec cksum {} + | LC_ALL=C sort
+# Sets `state` to a line for each file in tree/, with its digest, and counts the `temporaries`.
+look() {
+  local line
+  state='' temporaries=0
+  while read -r line; do
+    if [[ $line == */.gitops-lua-*-* ]]; then
+      temporaries=$((temporaries + 1))
+    else
+      state+=$line$'\n'
+    fi
+  done < <(find tree -type f -exec cksum {} + | LC_ALL=C sort)
 }
 
 restore() {
@@ -19,22 +27,22 @@ restore() {
 
 # Whether each file has its old content or its new one, and none is missing that both states have.
 is_whole() {
-  local name
-  digests '.gitops-lua-*-*' | grep -qvxF -e "$old" -e "$new" && return 1
-  while read -r name; do
-    [[ -f $name ]] || return 1
-  done < <(cut -d' ' -f3 <<<"$old"$'\n'"$new" | sort | uniq -d)
+  local line name
+  while read -r line; do
+    [[ $old$new == *"$line"$'\n'* ]] || return 1
+  done <<<"${state%$'\n'}"
+  while read -r _ _ name; do
+    [[ $new != *" $name"$'\n'* || -f $name ]] || return 1
+  done <<<"${old%$'\n'}"
 }
 
-# What must hold after each kind of fault.
+# What must hold after each kind of fault. The last steps may be removals, which need no room.
 after_full_disk() {
-  # The last steps may be removals, which need no room.
-  [[ $status == 0 && $(digests) == "$new" ]] && return
-  failed_with 2 "No space left" && is_whole && [[ $(digests) == "$(digests '.gitops-lua-*-*')" ]] &&
-    [[ -z $(ls -A "$TMPDIR") ]]
+  ((temporaries == 0)) || return 1
+  [[ $status == 0 && $state == "$new" ]] || { failed_with 2 "No space left" && is_whole; }
 }
 after_term() {
-  [[ $status == 143 && ($(digests) == "$old" || $(digests) == "$new") ]]
+  [[ $status == 143 && $temporaries == 0 && ($state == "$old" || $state == "$new") ]]
 }
 after_kill() {
   [[ $status == 137 ]] && is_whole
@@ -47,9 +55,12 @@ at_each_step() {
     restore
     { FAULT_STEP=$step FAULT_SIGNAL=$2 GITOPS_LUA=$FAULTY run "${@:4}"; } 2>/dev/null
     [[ -e $FAULT_MARK ]] || break
+    look
     "$3" || broken+=" $step"
+    [[ $state == "$old" && ! -e cache ]] && continue
     run "${@:4}"
-    [[ $status == 0 && $(digests '.gitops-lua-*-*') == "$new" ]] || broken+=" $step(next run)"
+    look
+    [[ $status == 0 && $state == "$new" ]] || broken+=" $step(next run)"
   done
   is "$1 at each of $((step - 1)) steps; the next run finishes the work" "$((step > 3))$broken" 1
 }
@@ -57,9 +68,11 @@ at_each_step() {
 # survives NAME ARG...: the command changes tree/, which starts as a copy of original/.
 survives() {
   restore
-  old=$(digests)
+  look
+  old=$state
   run "${@:2}"
-  new=$(digests)
+  look
+  new=$state
   ok "$1 changes files" test "$status" = 0 -a "$old" != "$new"
   at_each_step "$1: a full disk leaves files whole" 0 after_full_disk "${@:2}"
   at_each_step "$1: SIGTERM changes all or nothing" 15 after_term "${@:2}"

@@ -33,6 +33,8 @@ case(
   "d[1][1].b = 2",
   "- [{<<: {a: 1}, b: 2}]\n"
 )
+case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
+case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("a scalar becomes a map", "a: 1 # c\nb: 2\n", "d.a = { k = 1 }", "a: # c\n  k: 1\nb: 2\n")
 case("a map becomes a scalar", "a: # c\n  k: 1\nb: 2\n", "d.a = 1", "a: 1 # c\nb: 2\n")
 case("an empty value is filled", "a:   # c\n", "d.a = 1", "a: 1   # c\n")
