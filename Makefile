@@ -51,7 +51,8 @@ TIDY_FILES ?= $(call files,core lua t,*.c)
 
 all: $(BUILD)/gitops-lua
 
-c-tests: $(C_TESTS) $(BUILD)/t/faults/gitops-lua
+# The fuzz targets are compiled too, so that a change to the core cannot leave them behind.
+c-tests: $(C_TESTS) $(BUILD)/t/faults/gitops-lua $(FUZZERS:=.o) $(FUZZ_HELPERS)
 
 fuzzers: $(FUZZERS)
 

@@ -49,7 +49,7 @@ static Node *patched(Heap *heap, const Trial *trial, Node *base) {
   case STRATEGIC:
     return merge_strategic(heap, base, patch, trial->schema, trial->keys);
   case KUSTOMIZE_STRATEGIC:
-    return merge_strategic_as_kustomize(heap, base, patch, trial->schema);
+    return merge_strategic_as_kustomize(heap, base, patch, trial->schema, false);
   default:
     return merge_json_patch(heap, base, patch, trial->manner == KUSTOMIZE_JSON_PATCH);
   }
