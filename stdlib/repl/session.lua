@@ -81,7 +81,8 @@ function Session:show_results(results)
   local first = results[1]
   -- Whoever types only the name wants the call.
   if first ~= nil and (first == self.own.help or first == self.own.more) then
-    return first()
+    first()
+    return
   end
   for position = 1, results.n do
     local value = results[position]
