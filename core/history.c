@@ -148,6 +148,9 @@ static Node *replace_at_depth(Heap *heap, Node *kept, const Node *old, const Nod
     entry->value =
         replace_at_depth(heap, entry->value, tree_value(old, partners[i]), part, depth + 1);
   }
+  // An edited copy of the old collection has better notes on what it lacks.
+  if (history_of(given->origin) && is_same_place(given->origin, old->origin))
+    return history_move(heap, kept, given->origin);
   take_over_removals(heap, kept, old);
   remove_unpaired(heap, kept, old, is_taken, given->origin);
   return kept;

@@ -1,5 +1,7 @@
 #include "core/layout.h"
 
+#include "core/history.h"
+
 typedef struct Pending {
   Node *key, *value;
   Slot slot;
@@ -83,6 +85,8 @@ static void override(Builder *builder, Node *map, Entry entry, Entry *hidden) {
       warn_at(builder->heap, entry.key->origin, "the key '%s' repeats the one at %s; the last wins",
               entry.key->string.bytes, origin_describe(builder->heap, earlier->key->origin));
   }
+  if (earlier && builder->heap->keeps_history && !is_collection(entry.value))
+    entry.value = history_replace(builder->heap, entry.value, earlier->value, entry.value);
   map_delete(map, entry.key->string);
   tree_append(builder->heap, map, entry);
 }

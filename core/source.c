@@ -34,6 +34,12 @@ Source *source_new(Heap *heap, Text name, Text text) {
   return source;
 }
 
+void source_set_host(Source *source, Origin host) {
+  source->host = host;
+  if (host.source && host.source->text.bytes)
+    source->host_has_same_lines = text_starts_with(origin_text(host), TEXT("|"));
+}
+
 const Source *source_with_history(Heap *heap, const Source *source, const Event *history) {
   Source *twin = heap_new(heap, &SOURCE_TYPE, sizeof *twin);
   if (source) *twin = *source;

@@ -52,6 +52,9 @@ Source *source_new(Heap *heap, Text name, Text text);
 /* A source that is known by its line numbers alone. */
 Source *source_new_without_text(Heap *heap, Text name);
 
+/* Says that the text is held in the string at `host`. */
+void source_set_host(Source *source, Origin host);
+
 /* A twin of `source`, which may be NULL. */
 const Source *source_with_history(Heap *heap, const Source *source, const Event *history);
 

@@ -1,5 +1,6 @@
 #include "core/trace.h"
 
+#include "core/embedded.h"
 #include "core/history.h"
 #include "core/source_map.h"
 
@@ -48,7 +49,8 @@ static Text entry_text(Heap *heap, Origin origin) {
   while (start > 0 && !is_one_of(line.bytes[start - 1], "{[,"))
     start--;
   size_t end = origin.end > origin.start ? at + origin.end - origin.start : line.length;
-  if (end > line.length) end = line.length;
+  if (end > line.length) end = at + strcspn(line.bytes + at, "{[\r\n");
+  if (end == at) end = line.length;
   Text text = text_slice(line, start, end);
   size_t comma = text_find(text, TEXT(","), 0);
   if (!is_one_of(line.bytes[at], "{[") || comma == TEXT_NOT_FOUND) return text;
@@ -194,32 +196,10 @@ static void follow_output(Tracer *tracer, Link *link, Origin origin, const Node 
 
 /* Text that a string holds */
 
-/* The span in a literal block that spells a span of the block's value. */
-static Origin origin_in_block(Origin origin) {
-  Origin host = origin.source->host;
-  Text block = origin_text(host);
-  Text value = origin.source->text;
-  size_t block_line = text_find(block, TEXT("\n"), 0) + 1;
-  size_t value_line = 0;
-  for (;;) {
-    size_t value_end = value_line + strcspn(value.bytes + value_line, "\n");
-    size_t block_end = text_find(block, TEXT("\n"), block_line);
-    if (block_end == TEXT_NOT_FOUND) block_end = block.length;
-    if (value_end >= origin.start || block_end == block.length) {
-      // The two lines differ only in their indentation, so they are aligned at their ends.
-      if (value_end < origin.start || value_end - value_line > block_end - block_line) return host;
-      size_t start = host.start + block_end - (value_end - origin.start);
-      size_t end = origin.end > value_end ? host.end : start + origin.end - origin.start;
-      return origin_at(source_plain(host.source), start, end);
-    }
-    value_line = value_end + 1;
-    block_line = block_end + 1;
-  }
-}
-
 static void describe_text(Tracer *tracer, Link *link, Origin origin);
+static void describe_making(Tracer *tracer, Link *link, Origin origin);
 
-static void describe_hosted(Tracer *tracer, Link *link, Origin origin) {
+static void describe_in_host(Tracer *tracer, Link *link, Origin origin) {
   const Source *source = origin.source;
   const Source *outer = source->host.source;
   const Event *making = history_making(source->host);
@@ -228,13 +208,34 @@ static void describe_hosted(Tracer *tracer, Link *link, Origin origin) {
   if (shift != TEXT_NOT_FOUND) {
     follow_output(tracer, link, origin, making->value, shift);
   } else if (making) {
-    describe(tracer, link, source->host);
+    describe_making(tracer, link, source->host);
+  } else if (!outer->text.bytes) {
+    place_at_entry(tracer->heap, link, source->host);
   } else if (outer->string || outer->host.source) {
     describe_text(tracer, link,
                   source->host_has_same_lines ? origin_in_block(origin) : source->host);
   } else {
     place_at_entry(tracer->heap, link, origin);
   }
+}
+
+/* The string that the host has replaced, or NULL. */
+static const Node *earlier_text(Origin host) {
+  const Event *latest = history_of(host);
+  return latest && latest->kind == EVENT_REPLACED ? latest->value : NULL;
+}
+
+/* A recipe writes the whole text anew to change one value, and is not the source of the others. */
+static void describe_hosted(Tracer *tracer, Link *link, Origin origin) {
+  Origin host = origin.source->host;
+  Versions versions = embedded_versions(tracer->heap, origin, earlier_text(host));
+  bool is_by_recipe = !host.source->text.bytes;
+  if (is_by_recipe && versions.now && tree_equal(tracer->heap, versions.now, versions.before)) {
+    describe_node(tracer, link, versions.before);
+    return;
+  }
+  if (versions.before) append(&link->replaced, trace(tracer, versions.before));
+  describe_in_host(tracer, link, origin);
 }
 
 static void describe_text(Tracer *tracer, Link *link, Origin origin) {

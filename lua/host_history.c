@@ -38,6 +38,14 @@ static int host_copied(lua_State *L) {
   return 0;
 }
 
+static int host_outrank(lua_State *L) {
+  Heap *heap = enter(L);
+  if (!heap->keeps_history) return 0;
+  Entry *entry = check_entry(L, 1);
+  entry->value = history_outrank(heap, entry->value, check_entry(L, 3)->value);
+  return 0;
+}
+
 static int host_supersede(lua_State *L) {
   Heap *heap = enter(L);
   Node *new = check_map(L, 1);
@@ -109,8 +117,7 @@ static int host_skips(lua_State *L) {
 }
 
 const luaL_Reg HOST_HISTORY[] = {
-    {"enable", host_enable}, {"locate", host_locate},
-    {"copied", host_copied}, {"supersede", host_supersede},
-    {"trace", host_trace},   {"removals", host_removals},
-    {"skips", host_skips},   {NULL, NULL},
+    {"enable", host_enable},       {"locate", host_locate},   {"copied", host_copied},
+    {"supersede", host_supersede}, {"trace", host_trace},     {"removals", host_removals},
+    {"skips", host_skips},         {"outrank", host_outrank}, {NULL, NULL},
 };

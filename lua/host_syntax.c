@@ -10,9 +10,7 @@
 /* Takes the text, its name, and where it is held if that is a string in a tree. */
 static Source *check_source(lua_State *L, Heap *heap) {
   Source *source = source_new(heap, check_text(L, 2), check_text(L, 1));
-  source->host = to_origin(L, 3);
-  if (source->host.source && source->host.source->text.bytes)
-    source->host_has_same_lines = text_starts_with(origin_text(source->host), TEXT("|"));
+  source_set_host(source, to_origin(L, 3));
   return source;
 }
 

@@ -4,6 +4,7 @@
 #include "core/set_flag.h"
 #include "core/source_map.h"
 #include "lua/modules.h"
+#include "lua/reads.h"
 #include "lua/report.h"
 #include "lua/secret_data.h"
 #include "lua/value.h"
@@ -46,6 +47,7 @@ static int host_get(lua_State *L) {
   refuse_wildcards(&query);
   Matches matches = path_find(query.heap, query.root, &query.path);
   push_node(L, matches.count && !is_absent(matches.items[0].value) ? matches.items[0].value : NULL);
+  if (matches.count && query.heap->keeps_history) reads_note(L, matches.items[0].value, 2);
   if (matches.count) secret_data_note_match(L, query.root, matches.items);
   return 1;
 }

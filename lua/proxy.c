@@ -3,6 +3,7 @@
 #include "core/buffer.h"
 #include "core/history.h"
 #include "core/json/json.h"
+#include "lua/reads.h"
 #include "lua/secret_data.h"
 
 /* The whole number at `index`, or 0. Unlike lua_tointeger, takes no strings. */
@@ -27,14 +28,16 @@ static void push_value_of(lua_State *L, const Node *map, const Entry *entry) {
 
 static int proxy_index(lua_State *L) {
   const Node *node = check_tree(L, 1);
+  const Entry *entry = NULL;
   if (is_map(node)) {
     Text key = to_key(L, 2);
-    push_value_of(L, node, key.bytes ? map_entry(node, key) : NULL);
+    if (key.bytes) entry = map_entry(node, key);
   } else {
     lua_Integer position = to_position(L, 2);
-    push_node(L, position >= 1 && position <= node->count ? tree_value(node, (size_t)position - 1)
-                                                          : NULL);
+    if (position >= 1 && position <= node->count) entry = tree_entry(node, (size_t)position - 1);
   }
+  if (entry && runtime_of(L)->heap.keeps_history) reads_note(L, entry->value, 1);
+  push_value_of(L, node, entry);
   return 1;
 }
 

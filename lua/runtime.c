@@ -45,6 +45,7 @@ static void collect(lua_State *L, Runtime *runtime) {
   heap_mark(heap, runtime->warnings);
   heap_mark(heap, runtime->held);
   heap_mark(heap, runtime->removed);
+  heap_mark(heap, runtime->reads);
   heap_mark(heap, runtime->grants);
   heap_mark(heap, runtime->secrets);
   heap_mark(heap, runtime->catalog);

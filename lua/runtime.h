@@ -38,6 +38,7 @@ typedef struct Runtime {
   Node *warnings; /* as keys: those already given */
   Node *held;     /* in a worker: the messages that its parent has yet to get */
   Node *removed;  /* a list of the entry that table.remove took last */
+  Node *reads;    /* see reads.h */
   Node *grants;   /* by real path: the access that the sandbox allows below it */
   Node *secrets;  /* as keys: what report_text redacts */
   Catalog *catalog;

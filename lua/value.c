@@ -8,6 +8,7 @@
 #include "core/limits.h"
 #include "core/path.h"
 #include "core/replace.h"
+#include "lua/reads.h"
 
 /* null */
 
@@ -194,13 +195,22 @@ static Node *convert_number(Conversion *conversion, int index, const Trail *trai
   return number_new(conversion->heap, conversion->origin, value);
 }
 
+/* NULL for a value of any other type. */
+static Node *convert_scalar(Conversion *conversion, int index, int type, const Trail *trail) {
+  lua_State *L = conversion->L;
+  Heap *heap = conversion->heap;
+  if (type == LUA_TSTRING) return string_new(heap, conversion->origin, check_text(L, index));
+  if (type == LUA_TNUMBER) return convert_number(conversion, index, trail);
+  if (type == LUA_TBOOLEAN) return boolean_new(heap, conversion->origin, lua_toboolean(L, index));
+  return NULL;
+}
+
 static Node *convert(Conversion *conversion, int index, const Trail *trail) {
   lua_State *L = conversion->L;
   Heap *heap = conversion->heap;
   int type = lua_type(L, index);
-  if (type == LUA_TSTRING) return string_new(heap, conversion->origin, check_text(L, index));
-  if (type == LUA_TNUMBER) return convert_number(conversion, index, trail);
-  if (type == LUA_TBOOLEAN) return boolean_new(heap, conversion->origin, lua_toboolean(L, index));
+  Node *scalar = convert_scalar(conversion, index, type, trail);
+  if (scalar) return heap->keeps_history ? reads_credit(runtime_of(L), scalar) : scalar;
   if (to_handle(L, index, &NULL_HANDLE)) return null_new(heap, conversion->origin);
 
   const Node *tree = to_tree(L, index);

@@ -151,7 +151,13 @@ void execute_call(Run *run, const Definition *definition, Node *data) {
 static void execute_template(Run *run, const Frame *frame, const Statement *call) {
   Node *data = call->pipeline ? evaluate_pipeline(run, frame, call->pipeline) : NULL;
   run->site = &call->origin;
+  Mark mark = run_mark(run);
   execute_call(run, set_find(run->set, call->name->string), data);
+  if (!run->heap->keeps_history) return;
+  // As one piece, like that of an `include`, the output has the calling line in its history.
+  const Node *output = run_take_string(run, mark, NO_ORIGIN);
+  if (output->map) run_add_piece(run, call->origin, output, 0);
+  buffer_add(&run->out, output->string);
 }
 
 static Flow execute(Run *run, Frame frame, const Statement *statement) {

@@ -3,6 +3,7 @@
 local Run = require "argo.run"
 local check = require "runtime.check"
 local generators = require "argo.generators"
+local history = require "host.history"
 local host = require "host.argo"
 local patch = require "argo.patch"
 local report = require "runtime.report"
@@ -36,6 +37,8 @@ local function fill(override, base)
       host.carry(override, key, base, key)
     elseif tree.kind(own) == "map" and not is_opaque then
       fill(own, value)
+    else
+      history.outrank(override, key, base, key)
     end
   end
 end

@@ -146,6 +146,9 @@ return function(flags)
       "explain needs a path, a resource and a field, as in: explain apps/ Deployment/web spec.replicas"
     )
   end
+  if flags.write or flags.output or flags.dry_run or flags.shard then
+    report.fail(nil, "explain takes no -w, -o, --dry-run or --shard")
+  end
   local field, wanted = table.remove(paths), table.remove(paths)
   local search = Search.new(wanted, field, flags)
   inputs.grant(paths)

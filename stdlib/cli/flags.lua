@@ -121,7 +121,7 @@ flags.ALL = {
     value = "FORMAT",
     choices = { "yaml", "json", "text", "markdown" },
     expects = "yaml or json, and in diff text, json or markdown",
-    help = "yaml (the default) or json; diff: text, json or markdown",
+    help = "yaml (the default) or json; text in diff and explain; markdown in diff",
   },
   { name = "values", value = "FILE", repeats = true, help = "fill `params` from a YAML file" },
   { name = "set", value = "KEY=VALUE", repeats = true, help = "fill `params`, typed as Helm does" },

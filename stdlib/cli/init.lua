@@ -18,7 +18,8 @@ end
 ---@param parsed cli.Flags
 ---@param command cli.Command?
 local function check_diff_flags(parsed, command)
-  local has_format = parsed.format == "text" or parsed.format == "markdown"
+  local has_format = parsed.format == "markdown"
+    or parsed.format == "text" and command ~= commands.find "explain"
   if (has_format or parsed.base or #parsed.ignore > 0) and command ~= commands.find "diff" then
     report.fail(nil, "--base, --ignore and the formats text and markdown go with: gitops-lua diff")
   end

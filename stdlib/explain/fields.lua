@@ -4,6 +4,7 @@ local absence = require "explain.absence"
 local history = require "host.history"
 local secrets = require "runtime.secrets"
 local steps = require "explain.steps"
+local syntax = require "host.syntax"
 local trees = require "host.tree"
 local walk = require "explain.walk"
 
@@ -11,7 +12,8 @@ local fields = {}
 
 ---@class explain.Field
 ---@field path string
----@field state "set"|"removed"|"skipped"|"unset"
+---@field parent string? Of an entry: the path of its holder.
+---@field state "set"|"removed"|"skipped"|"unset"|"deleted"
 ---@field value string? As JSON, of a field that is set and has no entries.
 ---@field steps explain.Step[]
 ---@field entries explain.Field[]? Of a map or list: the values at any depth, and what was removed.
@@ -21,7 +23,21 @@ local fields = {}
 ---@param doc Tree
 ---@return explain.Secrecy
 local function secrecy_at(place, doc)
-  return { values = place.is_secret, recipes = doc.kind == "Secret" }
+  return { values = place.is_secret, texts = doc.kind == "Secret" }
+end
+
+---Helm applies a subchart's defaults twice, so one removal may have been noted twice.
+---@generic T
+---@param list T[]
+---@return T[]
+local function without_repeats(list)
+  local kept, seen = {}, {}
+  for _, item in ipairs(list) do
+    local identity = syntax.write_json(item)
+    kept[#kept + 1] = not seen[identity] and item or nil
+    seen[identity] = true
+  end
+  return kept
 end
 
 ---@param place explain.Place
@@ -60,6 +76,7 @@ local function explain_entries(place, doc, entries)
     local inner = walk.enter(place, key)
     if not walk.is_branch(value) then
       table.insert(entries, explain_value(inner, doc, removals))
+      entries[#entries].parent = place.path
     end
     if trees.kind(value) then
       explain_entries(inner, doc, entries)
@@ -68,6 +85,7 @@ local function explain_entries(place, doc, entries)
   for _, removal in ipairs(removals) do
     if not removal.key or place.value[removal.key] == nil then
       table.insert(entries, explain_removal(place, doc, removal))
+      entries[#entries].parent = place.path
     end
   end
   return entries
@@ -82,7 +100,7 @@ local function explain_present(place, doc)
     field = explain_value(place, doc, history.removals(place.holder))
   end
   local entries = trees.kind(place.value) and explain_entries(place, doc, {}) or {}
-  field.entries = entries[1] and entries or nil
+  field.entries = entries[1] and without_repeats(entries) or nil
   return field
 end
 
@@ -103,6 +121,7 @@ local function explain_absent(place, doc, path)
     field.state = position == 1 and cause.relation or field.state
     field.steps[position] = steps.of(cause.link, cause.relation, secrecy)
   end
+  field.steps = without_repeats(field.steps)
   field.note = field.state == "unset" and absence.describe(place, path) or nil
   return field
 end
@@ -122,6 +141,23 @@ function fields.explain(doc, path)
   for position, place in ipairs(walk.follow(walk.start(doc), path, 1)) do
     found[position] = place.missed and explain_absent(place, doc, path)
       or explain_present(place, doc)
+  end
+  return found
+end
+
+---@param deletion explain.Deletion
+---@param path PathStep[]
+---@return explain.Field[]
+function fields.explain_deleted(deletion, path)
+  local doc, cause = deletion.doc, history.trace(deletion.holder, deletion.key)
+  local found = fields.explain(doc, path)
+  for _, field in ipairs(found) do
+    local step, old = steps.of(cause, "removed", secrecy_at(walk.start(doc), doc)), field.steps[1]
+    if field.value then
+      old.relation, step.steps = "replaced", { old }
+    end
+    field.state, field.steps, field.value, field.entries = "deleted", { step }, nil, nil
+    field.note = nil
   end
   return found
 end

@@ -1,6 +1,7 @@
 -- Where a value came from, and what it replaced.
 
 local colour = require "runtime.colour"
+local deletions = require "explain.deletions"
 local history = require "host.history"
 local trees = require "host.tree"
 
@@ -9,6 +10,7 @@ local explain = {}
 ---Records the history of every value from now on, which takes time and memory.
 function explain.enable()
   history.enable()
+  deletions.enable()
 end
 
 ---The way from a field back to where it was typed, or why it is absent.

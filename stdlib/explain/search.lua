@@ -1,6 +1,7 @@
 -- Renders, finds the resources that KIND/NAME means, and groups those with one explanation.
 
 local Application = require "render.application"
+local deletions = require "explain.deletions"
 local encoding = require "host.encoding"
 local fields = require "explain.fields"
 local fleet = require "render.fleet"
@@ -25,9 +26,12 @@ local HASHED_NAME = "^(.*)%-" .. ("[245-9bcdfghkmt]"):rep(10) .. "$"
 ---@field resources explain.Resource[]
 ---@field fields explain.Field[]
 
+---@alias explain.Match { resource: explain.Resource, fields: explain.Field[] }
+
 ---What some documents hold. It is plain data, since a worker may make it.
 ---@class explain.Haul
----@field matches { resource: explain.Resource, fields: explain.Field[] }[]
+---@field matches explain.Match[]
+---@field deleted explain.Match?
 ---@field others string[] KIND/NAME of the rest.
 
 ---@class explain.Search
@@ -37,6 +41,7 @@ local HASHED_NAME = "^(.*)%-" .. ("[245-9bcdfghkmt]"):rep(10) .. "$"
 ---@field flags cli.Flags
 ---@field groups explain.Group[]
 ---@field by_explanation table<string, explain.Group>
+---@field deleted explain.Match[] They count only if no such resource is left.
 ---@field others table<string, true>
 ---@field has_failed boolean
 local Search = {}
@@ -58,6 +63,7 @@ function Search.new(wanted, field, flags)
     flags = flags,
     groups = {},
     by_explanation = {},
+    deleted = {},
     others = {},
     has_failed = false,
   }, Search)
@@ -75,24 +81,36 @@ function Search:is_meant(doc)
   return name == self.name or stem == self.name or encoding.matches_glob(name, self.name)
 end
 
+---@param doc Tree
+---@param owner render.Owner?
+---@return explain.Resource
+local function identify(doc, owner)
+  return {
+    kind = tostring(doc.kind),
+    name = resource.name(doc) or "",
+    namespace = resource.namespace(doc),
+    application = owner and owner.name,
+    cluster = owner and owner.cluster,
+  }
+end
+
 ---@param docs Tree[]
 ---@param owner render.Owner?
 ---@return explain.Haul
 function Search:examine(docs, owner)
   local haul = { matches = {}, others = {} }
   for _, doc in ipairs(docs) do
-    local kind, name = tostring(doc.kind), resource.name(doc)
     if self:is_meant(doc) then
-      local found = {
-        kind = kind,
-        name = name or "",
-        namespace = resource.namespace(doc),
-        application = owner and owner.name,
-        cluster = owner and owner.cluster,
-      }
-      table.insert(haul.matches, { resource = found, fields = fields.explain(doc, self.path) })
-    elseif name then
-      table.insert(haul.others, kind .. "/" .. name)
+      local found = fields.explain(doc, self.path)
+      table.insert(haul.matches, { resource = identify(doc, owner), fields = found })
+    elseif resource.name(doc) then
+      table.insert(haul.others, ("%s/%s"):format(doc.kind, resource.name(doc)))
+    end
+  end
+  for _, deletion in ipairs(deletions.take()) do
+    if not haul.deleted and self:is_meant(deletion.doc) then
+      local found = fields.explain_deleted(deletion, self.path)
+      haul.deleted = { resource = identify(deletion.doc, owner), fields = found }
     end
   end
   return haul
@@ -108,6 +126,7 @@ function Search:take(haul)
     end
     table.insert(self.by_explanation[key].resources, match.resource)
   end
+  self.deleted[#self.deleted + 1] = haul.deleted
   for _, name in ipairs(haul.others) do
     self.others[name] = true
   end
@@ -146,6 +165,7 @@ end
 function Search:look_at_fleet(applications, stops_at_apps)
   local choice = setmetatable({ stop_at_apps = stops_at_apps }, { __index = self.flags })
   local matched = fleet.render(applications, choice, {
+    reset = deletions.take,
     work = function(app, docs)
       -- An Application that another deploys has a turn of its own.
       local own = { app.doc }
@@ -173,19 +193,18 @@ function Search:look_at_fleet(applications, stops_at_apps)
   return matched
 end
 
----The names that hold the wanted one, as after a prefix or a hash; or else those of its kind, or all.
+---The names that hold the wanted one, as after a prefix; or else the nearest that there are.
 ---@return string[]
 function Search:near_names()
-  local alike, of_kind, all = {}, {}, report.keys(self.others)
+  local alike, namesakes, of_kind, all = {}, {}, {}, report.keys(self.others)
   for _, other in ipairs(all) do
     local kind, name = other:match "^([^/]*)/(.*)$"
     local is_of_kind = kind:lower():find(self.kind:gsub("s$", ""), 1, true) == 1
     of_kind[#of_kind + 1] = is_of_kind and other or nil
-    if name == self.name or is_of_kind and name:find(self.name, 1, true) then
-      table.insert(alike, other)
-    end
+    alike[#alike + 1] = is_of_kind and name:find(self.name, 1, true) and other or nil
+    namesakes[#namesakes + 1] = name == self.name and other or nil
   end
-  return alike[1] and alike or of_kind[1] and of_kind or all
+  return alike[1] and alike or namesakes[1] and namesakes or of_kind[1] and of_kind or all
 end
 
 ---@param wanted string
@@ -212,6 +231,9 @@ function Search:run(read)
   end
   if not self.groups[1] or kind ~= "application" and kind ~= "applicationset" then
     matched = matched + self:look_at_fleet(read.applications, false)
+  end
+  if not self.groups[1] then
+    self:take { matches = self.deleted, others = {} }
   end
   if matched == 0 and not self.groups[1] and self:is_filtered() and not self.has_failed then
     report.fail(nil, "no Application matches --app and --cluster; render --stop-at-apps prints all")

@@ -22,9 +22,10 @@ local MOST_ENTRIES_SEARCHED = 1000
 ---@field text string? What is written there.
 ---@field steps explain.Step[]
 
+---What is not shown.
 ---@class explain.Secrecy
----@field values boolean? No value and no text is shown.
----@field recipes boolean? No line of a recipe is, since it may hold more than the field.
+---@field values boolean?
+---@field texts boolean? A line that makes a part of a Secret may hold its data too.
 
 ---@param value any
 ---@return any
@@ -81,10 +82,10 @@ end
 ---@param secrecy explain.Secrecy
 ---@return string?
 local function text_of(link, secrecy)
-  local is_recipe = link.text == "" and link.file and link.file:find "%.lua$"
-  if secrecy.values or is_recipe and secrecy.recipes then
+  if secrecy.values or secrecy.texts then
     return nil
   end
+  local is_recipe = link.text == "" and link.file and link.file:find "%.lua$"
   local text = is_recipe and line_of_recipe(link.file --[[@as string]], link.line) or link.text
   return secrets.redact(text):match "%S.*%S" or text:match "%S"
 end

@@ -4,11 +4,12 @@ local colour = require "runtime.colour"
 
 local text = {}
 
-local WIDEST_HEADING, WIDEST_VALUE, WIDEST_TEXT = 160, 44, 88
+local WIDEST_LINE, WIDEST_VALUE, WIDEST_KEY, NARROWEST_TEXT = 140, 44, 60, 56
 local MOST_STEPS_BELOW_ONE = 12
-local MOST_ENTRIES_IN_FULL, MOST_ENTRIES = 12, 60
+local MOST_ROWS_IN_FULL, MOST_ENTRIES = 20, 100
 
 local HEADINGS = {
+  deleted = "%s went with the whole resource",
   removed = "%s was removed",
   skipped = "%s is left out by a condition",
   unset = "%s is absent, and nothing ever set it",
@@ -26,6 +27,7 @@ local LABELS = {
 }
 
 ---@class explain.Row
+---@field title string? A row with one has nothing else.
 ---@field branch string The lines of the tree.
 ---@field label string
 ---@field style colour.Style
@@ -61,8 +63,8 @@ local function row_of(step, branch)
     label = LABELS[step.relation][1],
     style = LABELS[step.relation][2],
     value = step.relation ~= "set" and text.fit(step.value or "", WIDEST_VALUE) or "",
-    place = colour.printable(place or step.relation ~= "cut" and "(built in)" or ""),
-    text = text.fit(step.text or "", WIDEST_TEXT),
+    place = colour.printable(place or step.relation ~= "cut" and "(built-in)" or ""),
+    text = step.text or "",
   }
 end
 
@@ -85,50 +87,111 @@ local function add_steps(rows, below, margin)
   end
 end
 
----Where the value was typed, if one place supplied it.
 ---@param step explain.Step
----@return explain.Step
-function text.source_of(step)
+---@return explain.Step?
+local function only_input(step)
   local inputs = {}
   for _, below in ipairs(step.steps) do
     inputs[#inputs + 1] = (below.relation == "from" or below.relation == "via") and below or nil
   end
-  return #inputs == 1 and inputs[1].file and text.source_of(inputs[1]) or step
+  return #inputs == 1 and inputs[1].file and inputs[1] or nil
 end
 
----@param rows explain.Row[]
+---Where the value was typed, or the last line before its way divides.
+---@param step explain.Step
+---@return explain.Step
+local function source_of(step)
+  local input = only_input(step)
+  return input and source_of(input) or step
+end
+
+---@param entry explain.Field
+---@param step explain.Step
+---@param prefix string The part of its path that is shown above it.
+---@return explain.Row
+local function row_of_entry(entry, step, prefix)
+  local row = row_of(step, "")
+  row.label = text.fit(entry.path:sub(#prefix + 1):gsub("^%.", ""), WIDEST_KEY) .. ":"
+  row.style = entry.value and "bold" or "red"
+  row.value = entry.value and text.fit(entry.value, WIDEST_VALUE) or "removed by"
+  return row
+end
+
+---The latest value that was replaced on the way to the source.
+---@param step explain.Step
+---@return string
+local function last_replaced(step)
+  for _, below in ipairs(step.steps) do
+    if below.relation == "replaced" then
+      local row = row_of(below, "")
+      return ("replaced %s at %s"):format(row.value, row.place)
+    end
+  end
+  local input = only_input(step)
+  return input and last_replaced(input) or ""
+end
+
+---A line for each entry, under the path of its holder.
 ---@param field explain.Field
-local function add_entries(rows, field)
-  local is_brief = #field.entries > MOST_ENTRIES_IN_FULL
+---@return explain.Row[]
+local function rows_in_brief(field)
+  local rows, parent = {}, field.path
   for position = 1, math.min(#field.entries, MOST_ENTRIES) do
     local entry = field.entries[position]
-    local step = entry.steps[1]
-    local row = row_of(is_brief and text.source_of(step) or step, "")
-    row.label = colour.printable(entry.path:sub(#field.path + 1):gsub("^%.", "") .. ":")
-    row.style = entry.value and "bold" or "red"
-    row.value = entry.value and text.fit(entry.value, WIDEST_VALUE) or "removed by"
+    local is_nested = entry.parent ~= field.path
+    if is_nested and entry.parent ~= parent then
+      table.insert(rows, { title = entry.parent:sub(#field.path + 1):gsub("^%.", "") .. ":" })
+    end
+    parent = entry.parent --[[@as string]]
+    local row = row_of_entry(entry, source_of(entry.steps[1]), parent)
+    row.branch, row.text = is_nested and "  " or "", last_replaced(entry.steps[1])
     table.insert(rows, row)
-    add_steps(rows, is_brief and {} or step.steps, "")
   end
+  return rows
+end
+
+---@param field explain.Field
+---@return explain.Row[]
+local function rows_in_full(field)
+  local rows = {}
+  for _, step in ipairs(field.steps) do
+    table.insert(rows, row_of(step, ""))
+    add_steps(rows, step.steps, "")
+  end
+  for _, entry in ipairs(field.entries or {}) do
+    table.insert(rows, row_of_entry(entry, entry.steps[1], field.path))
+    add_steps(rows, entry.steps[1].steps, "")
+  end
+  return rows
+end
+
+---@param row explain.Row
+---@return integer
+local function width_of_start(row)
+  return width_of(row.branch .. row.label .. " " .. row.value)
 end
 
 ---@param rows explain.Row[]
 ---@param lines string[]
 ---@param paint colour.Painter
 local function add_table(rows, lines, paint)
-  local starts, start_width, place_width = {}, 0, 0
-  for position, row in ipairs(rows) do
-    starts[position] = width_of(row.branch .. row.label .. " " .. row.value)
-    start_width = math.max(start_width, starts[position])
-    place_width = math.max(place_width, width_of(row.place))
+  local start_width, place_width = 0, 0
+  for _, row in ipairs(rows) do
+    if not row.title then
+      start_width = math.max(start_width, width_of_start(row))
+      place_width = math.max(place_width, width_of(row.place))
+    end
   end
-  for position, row in ipairs(rows) do
-    local line = table.concat {
-      "  " .. paint("dim", row.branch) .. paint(row.style, row.label) .. " " .. row.value,
-      (" "):rep(start_width - starts[position] + 2) .. paint("cyan", row.place),
-      (" "):rep(place_width - width_of(row.place) + 2) .. paint("dim", row.text),
-    }
-    table.insert(lines, line:match "^.*%S")
+  local text_width = math.max(WIDEST_LINE - start_width - place_width - 6, NARROWEST_TEXT)
+  for _, row in ipairs(rows) do
+    local line = row.title and colour.printable(row.title)
+      or table.concat {
+        paint("dim", row.branch) .. paint(row.style, row.label) .. " " .. row.value,
+        (" "):rep(start_width - width_of_start(row) + 2) .. paint("cyan", row.place),
+        (" "):rep(place_width - width_of(row.place) + 2),
+        paint("dim", text.fit(row.text, text_width)),
+      }
+    table.insert(lines, "  " .. line:match "^.*%S")
   end
 end
 
@@ -140,7 +203,7 @@ function text.heading(field)
   if field.state ~= "set" then
     return HEADINGS[field.state]:format(path)
   end
-  return field.value and path .. ": " .. text.fit(field.value, WIDEST_HEADING) or path .. ":"
+  return field.value and path .. ": " .. text.fit(field.value, WIDEST_LINE) or path .. ":"
 end
 
 ---@param field explain.Field
@@ -149,18 +212,10 @@ end
 local function add_field(field, lines, paint)
   table.insert(lines, paint("bold", text.heading(field)))
   lines[#lines + 1] = field.note and "  " .. colour.printable(field.note)
-  local rows = {}
-  for _, step in ipairs(field.steps) do
-    table.insert(rows, row_of(step, ""))
-    add_steps(rows, step.steps, "")
-  end
-  if field.entries then
-    add_entries(rows, field)
-  end
-  add_table(rows, lines, paint)
-
-  local count = #(field.entries or {})
-  if count > MOST_ENTRIES_IN_FULL then
+  local rows, count = rows_in_full(field), #(field.entries or {})
+  local is_brief = count > 1 and #rows > MOST_ROWS_IN_FULL
+  add_table(is_brief and rows_in_brief(field) or rows, lines, paint)
+  if is_brief then
     local more = count > MOST_ENTRIES and ("and %d more; "):format(count - MOST_ENTRIES) or ""
     table.insert(lines, paint("dim", ("  (%sname one field for its whole history)"):format(more)))
   end

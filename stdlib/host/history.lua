@@ -28,6 +28,13 @@ function history.locate(holder, key, where) end
 ---@param where Where
 function history.copied(holder, key, where) end
 
+---Notes that an entry stays, and another does not take its place.
+---@param holder Tree
+---@param key Key
+---@param loser Tree
+---@param loser_key Key
+function history.outrank(holder, key, loser, loser_key) end
+
 ---Notes that one map takes the place of another.
 ---@param new Tree
 ---@param old Tree

@@ -1,6 +1,7 @@
 -- Applies patches to the resources of a list.
 
 local check = require "runtime.check"
+local deletions = require "explain.deletions"
 local host = require "host.merge"
 local kinds = require "k8s.kinds"
 local losses = require "k8s.losses"
@@ -23,6 +24,7 @@ local RULES = { optional = "boolean", keys = "map" }
 local function merge_into(doc, patch, options, deleted)
   if patch["$patch"] == "delete" then
     deleted[doc] = true
+    deletions.note(doc, patch, "$patch")
   else
     host.strategic(doc, patch, kinds.schema(doc), kinds.list_keys(doc, options.keys))
   end

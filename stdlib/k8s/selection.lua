@@ -1,6 +1,7 @@
 -- Choosing resources. The items of a `kind: List` count as resources of their own.
 
 local check = require "runtime.check"
+local deletions = require "explain.deletions"
 local encoding = require "host.encoding"
 local facade = require "runtime.facade"
 local host = require "host.tree"
@@ -298,7 +299,11 @@ local function shorten(caller, keeps_matches, docs, selector, options)
     is_match[doc] = true
   end
   selection.remove(docs, function(doc)
-    return (is_match[doc] or false) ~= keeps_matches
+    local goes = (is_match[doc] or false) ~= keeps_matches
+    if goes then
+      deletions.note(doc)
+    end
+    return goes
   end)
   return docs
 end

@@ -1,6 +1,7 @@
 -- Builds a kustomization: gathers its layers, depth first, and then finishes the whole.
 
 local Set = require "kustomize.set"
+local deletions = require "explain.deletions"
 local documents = require "runtime.documents"
 local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
@@ -199,6 +200,7 @@ local function clean_up(set)
     local annotations = metadata and entries.as_strings(metadata, "annotations")
     if annotations then
       if (annotations[LOCAL_CONFIG] or "false") ~= "false" then
+        deletions.note(resource.doc, annotations, LOCAL_CONFIG)
         set:remove(resource)
       end
       for _, key in ipairs(WORKING_ANNOTATIONS) do

@@ -1,6 +1,7 @@
 -- Strategic merge patches and JSON patches.
 
 local Set = require "kustomize.set"
+local deletions = require "explain.deletions"
 local documents = require "runtime.documents"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
@@ -107,6 +108,7 @@ local function merge_into(layer, set, resource, patch, options)
   local schemas = layer.build.schemas or require("kustomize.schemas").built_in
   local result = merge.strategic_as_kustomize(doc, patch, schemas(resource.id.type))
   if not result then
+    deletions.note(doc, patch, "$patch")
     set:remove(resource)
   else
     resource.doc = result
