@@ -70,8 +70,10 @@ end
 ---@param name string?
 ---@return string
 local function full_name(name)
-  local test = cases.current or report.fail(nil, "test.snapshot goes inside test(name, function)")
-  if name then
+  local test = cases.current
+  if not test then
+    return report.fail(nil, "test.snapshot goes inside test(name, function)") --[[@as string]]
+  elseif name then
     return secrets.redact(test .. ": " .. name)
   end
   local count = (store.counts[test] or 0) + 1
@@ -97,7 +99,7 @@ function snapshots.check(value, name)
     report.fail(nil, "there are two snapshots named '%s'; rename one", name)
   end
   local before = stored()[name]
-  store.taken[name] = reduced(value)
+  store.taken[name] = reduced(value --[[@as Value]])
   if store.is_updating then
     return
   elseif before == nil then

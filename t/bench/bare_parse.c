@@ -1,4 +1,5 @@
-/* Reads the events of a YAML file with libyaml, and does nothing with them: a floor to compare with. */
+/* Reads the events of a YAML file with libyaml, and does nothing with them: a floor to compare
+ * with. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <yaml.h>

@@ -44,7 +44,7 @@ local password = { kind = "Secret", stringData = { password = "hunter22" } }
 test("secret", function() test.contains(password, { stringData = { password = "other" } }) end)
 END
 run test contains
-gives "test.contains" 1 $'\nok 1 - part' "not ok 2 - value" $'.image\n# -   z\n# +   y' \
+gives "test.contains" 1 $'\nok 1 - part' "not ok 2 - value" $'.image\n# -   z\n# +   "y"' \
   "not ok 3 - order" "not ok 4 - key" "not ok 5"
 ok "it keeps a Secret's data hidden" lacks "$out" hunter22
 
