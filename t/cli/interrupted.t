@@ -113,7 +113,7 @@ exec {closed}>pipe {reader}<&-
 config_map a >a.yaml
 "$GITOPS_LUA" -w -e 'docs[1].data.a = "2" print "note"' a.yaml 2>&"$closed"
 is "a closed pipe for messages ends the run before it changes a file" "$(($? > 0)) $(<a.yaml)" "1 $(config_map a)"
-"$GITOPS_LUA" --allow-write . -e 'fs.write("made", "whole") io.write "text"' >&"$closed" 2>/dev/null
+"$GITOPS_LUA" --allow-write . -e 'fs.write("made", "whole") io.write "text"' 1>&"$closed" 2>/dev/null
 is "a closed pipe for output fails the run, and leaves files whole" "$(($? > 0)) $(<made)" "1 whole"
 "$GITOPS_LUA" -e docs a.yaml >/dev/full 2>errors
 ok "output to a full disk fails the run" holds "$? $(<errors)" "2 " "cannot write the output"

@@ -13,8 +13,7 @@
 /* Small, so that inputs which only ask for much memory do not take the fuzzer's time. */
 enum { MEMORY_LIMIT = 8 << 20 };
 
-void expect(bool holds, const char *property) {
-  if (holds) return;
+void break_property(const char *property) {
   (void)fprintf(stderr, "this does not hold: %s\n", property);
   abort();
 }
@@ -22,7 +21,7 @@ void expect(bool holds, const char *property) {
 void expect_text(Text got, Text want, const char *property) {
   if (text_equal(got, want)) return;
   (void)fprintf(stderr, "==== got\n%.*s\n==== want\n%.*s\n====\n", TEXT_ARGS(got), TEXT_ARGS(want));
-  expect(false, property);
+  break_property(property);
 }
 
 static Text describe(Heap *heap, const Node *node) {
@@ -35,7 +34,7 @@ static Text describe(Heap *heap, const Node *node) {
 void expect_tree(Heap *heap, const Node *got, const Node *want, const char *property) {
   if (tree_equal(heap, got, want)) return;
   expect_text(describe(heap, got), describe(heap, want), property);
-  expect(false, property);
+  break_property(property);
 }
 
 Text take_part(Text *input) {

@@ -10,7 +10,12 @@
 void fuzz(Heap *heap, Text input);
 
 /* A broken property ends the process, which makes libFuzzer save the input. */
-void expect(bool holds, const char *property);
+_Noreturn void break_property(const char *property);
+
+static inline void expect(bool holds, const char *property) {
+  if (!holds) break_property(property);
+}
+
 void expect_text(Text got, Text want, const char *property);
 void expect_tree(Heap *heap, const Node *got, const Node *want, const char *property);
 
