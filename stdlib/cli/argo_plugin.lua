@@ -136,7 +136,7 @@ end
 ---@param flags cli.Flags
 ---@return integer status
 return function(flags)
-  local step = #flags.operands == 1 and steps[flags.operands[1]]
+  local step = #flags.operands == 1 and steps[flags.operands[1]] or nil
   if not step then
     report.fail(nil, "argo-plugin takes one step: discover, parameters or generate")
   elseif #flags.values + #flags.set + #flags.set_string > 0 or flags.output or flags.write then
