@@ -10,30 +10,50 @@ local images = {}
 
 local IN_CONTAINERS = shared.search { "containers", "initContainers" }
 local VERSION = "(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$"
-local ANY_NAME = "/"
 
 ---@class images.Change
 ---@field config Tree
 ---@field position integer
 ---@field matches fun(reference: string): boolean
 
----The changes by the last part of the names that they can match, so that a long list of them is
----not tried against every image. Those that are patterns are under ANY_NAME.
----@alias images.Index table<string, images.Change[]>
+---Spares trying a long list of changes against every image. A name is a regular expression, but
+---most have nothing special in them except dots.
+---@class images.Index
+---@field by_name table<string, images.Change[]> Those.
+---@field outlines table<integer, table<string, true>> By length: their dots, with `x` between.
+---@field patterns images.Change[] The others.
 
 ---@param configs Tree[]
 ---@return images.Index
 local function index_of(configs)
-  local index = {}
+  local index = { by_name = {}, outlines = {}, patterns = {} }
   for position, config in ipairs(configs) do
-    local name = config.name or ""
-    local is_literal = selectors.is_literal((name:gsub("%.", "")))
-    local last_part = is_literal and ("/" .. name):match "/([^/.:@]*)$" or ANY_NAME
+    local name, list = config.name or "", index.patterns
+    if selectors.is_literal((name:gsub("%.", ""))) then
+      list = index.by_name[name] or {}
+      index.by_name[name], index.outlines[#name] = list, index.outlines[#name] or {}
+      index.outlines[#name][name:gsub("[^.]", "x")] = true
+    end
     local matches = selectors.regex("^" .. name .. VERSION, config, "name")
-    index[last_part] = index[last_part] or {}
-    table.insert(index[last_part], { config = config, position = position, matches = matches })
+    list[#list + 1] = { config = config, position = position, matches = matches }
   end
   return index
+end
+
+---@param index images.Index
+---@param reference string
+---@return images.Change[][] lists Each in order; they hold every change that can match.
+local function candidates(index, reference)
+  local lists = { index.patterns }
+  for stop in (reference .. ":"):gmatch "()[:@]" do
+    for outline in pairs(index.outlines[stop - 1] or {}) do
+      local name = outline:gsub("()(x+)", function(start, run)
+        return reference:sub(start, start + #run - 1)
+      end)
+      lists[#lists + 1] = index.by_name[name]
+    end
+  end
+  return lists
 end
 
 ---@param index images.Index
@@ -42,8 +62,8 @@ end
 ---@return images.Change? change The first after that which matches.
 local function next_change(index, reference, after)
   local first
-  for _, last_part in ipairs { ("/" .. reference):match "^.*/([^:@]*)", ANY_NAME } do
-    for _, change in ipairs(index[last_part] or {}) do
+  for _, list in ipairs(candidates(index, reference)) do
+    for _, change in ipairs(list) do
       if first and change.position > first.position then
         break
       elseif change.position > after and change.matches(reference) then

@@ -45,8 +45,14 @@ end
 ---@field search FieldSearch
 ---@field [integer] kustomize.Spec
 
+---Those for the default specs, which most layers use, by list.
+local usual_plans = {}
+for _, list in pairs(defaults) do
+  usual_plans[list] = false
+end
+
 ---@param list kustomize.Spec[]
----@param skips? fun(spec: kustomize.Spec, type: kustomize.Type): any
+---@param skips? fun(spec: kustomize.Spec, type: kustomize.Type): any Always the same for one list.
 ---@return table<kustomize.Type, kustomize.Plan> plans Each is made when it is first looked up.
 function specs.plans(list, skips)
   local function add_plan(plans, type)
@@ -58,7 +64,11 @@ function specs.plans(list, skips)
     plans[type], plan.search = plan, host.search(plan)
     return plan
   end
-  return setmetatable({}, { __index = add_plan })
+  local plans = usual_plans[list] or setmetatable({}, { __index = add_plan })
+  if usual_plans[list] == false then
+    usual_plans[list] = plans
+  end
+  return plans
 end
 
 ---A spec is left out if an earlier one, for a kind that it covers, has its path.

@@ -35,7 +35,7 @@ end
 function transformers.label_specs(label, configuration)
   local list = specs.join(specs.read(label.fields), configuration.labels)
   if label.includeSelectors then
-    return specs.join(list, configuration.commonLabels)
+    return list[1] and specs.join(list, configuration.commonLabels) or configuration.commonLabels
   elseif label.includeTemplates then
     list = specs.join(list, configuration.templateLabels)
   end

@@ -61,6 +61,7 @@ agrees "an item without its key" "$(patch '{ containers: [{ name: side }, { imag
 agrees "replacing a keyed item" "$(patch "{ containers: [{ name: web, \$patch: replace, image: x }] }")"
 agrees "a shared label, and a null annotation" "patches: [{ target: { kind: Deployment }, patch: '{ kind: Any, metadata: { name: any, labels: { tier: two }, annotations: { old: null } } }' }]"
 agrees "a pointer without its slash" "patches: [{ target: { name: web|settings }, patch: '- { op: add, path: spec/extra, value: yes }' }]"
+agrees "images in turn, by pattern, dot and tag" "images: [{ name: b, newTag: z }, { name: w.b, newName: b }, { name: 'b:1', newName: c }, { name: 's.*', newTag: v2 }]"
 agrees "a tag suffix" "images: [{ name: web, tagSuffix: -x }]"
 agrees "replacements inside strings" "replacements: [{ sourceValue: new, targets: [{ select: { name: settings }, fieldPaths: ['data.app\\.json.b.c', 'data.[app.yaml].b.c'] }] }]"
 agrees "build metadata" $'buildMetadata: [originAnnotations, transformerAnnotations]\nnamePrefix: a-\nconfigMapGenerator: [{ name: made, literals: [a=b] }]'
