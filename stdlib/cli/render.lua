@@ -17,9 +17,6 @@ local validate = require "validate"
 
 local MOST_NAMES_LISTED = 20
 
----Little outlives one Application, so this keeps memory level. With less, collections take over.
-local GARBAGE_ALLOWANCE = 16 * 1024 * 1024
-
 ---What a worker makes of the resources of one Application.
 ---@class cli.Product
 ---@field findings validate.Finding[]
@@ -270,7 +267,7 @@ return function(flags)
     end
     render:take_owned(read.batches)
   end
-  process.allow_garbage(GARBAGE_ALLOWANCE)
+  process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
   render:take_applications(read.applications)
   return render:finish()
 end

@@ -1,10 +1,12 @@
 -- Reads the commits of a checkout, with the user's own git. Nothing here changes the checkout.
 
 local ENVIRONMENT = require("sources.git").ENVIRONMENT
+local encoding = require "host.encoding"
 local host = require "host.programs"
 local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
+local template = require "host.template"
 local tree = require "host.tree"
 
 ---@class diff.Git
@@ -17,8 +19,10 @@ Git.__index = Git
 ---@class diff.Object
 ---@field kind "folder"|"file"|"link"|"submodule"
 ---@field id string
+---@field git diff.Git That holds it.
 
 local KINDS = { ["40000"] = "folder", ["120000"] = "link", ["160000"] = "submodule" }
+local SHA1_DIGITS = 40
 
 ---@param folder string
 ---@return diff.Git
@@ -142,15 +146,23 @@ end
 ---@return table<string, diff.Object>? objects By name.
 function Git:list(id)
   local content, objects, position = self:read(id .. "^{tree}"), {}, 1
-  local layout = "zc" .. math.floor(#id / 2)
+  local word_count = math.floor(#id / 8)
+  local layout, spelling = ">" .. ("I4"):rep(word_count), ("%08x"):rep(word_count)
   while content and position <= #content do
-    local heading, digest
-    heading, digest, position = layout:unpack(content, position)
-    local mode, name = heading:match "^0*(%d+) (.*)"
-    objects[name] =
-      { kind = KINDS[mode] or "file", id = ("%02x"):rep(#digest):format(digest:byte(1, -1)) }
+    local mode, name, start = content:match("^0*(%d+) (%Z*)%z()", position)
+    objects[name] = { kind = KINDS[mode] or "file", id = spelling:format(layout:unpack(content, start)), git = self }
+    position = start + 4 * word_count
   end
   return content and objects
+end
+
+---Whether this is the content of a file, which takes less time to tell than to ask git for that.
+---@param content string
+---@param id string
+---@return boolean
+function Git.is_content_of(content, id)
+  local object = ("blob %d\0"):format(#content) .. content
+  return id == (#id == SHA1_DIGITS and template.call("sha1sum", object) or encoding.sha256(object))
 end
 
 return Git

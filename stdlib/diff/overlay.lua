@@ -15,7 +15,6 @@ local sandbox = require "runtime.sandbox"
 local MOST_LINKS = 40
 
 ---@class diff.Node: diff.Object
----@field git diff.Git
 ---@field children table<string, diff.Node>?
 
 ---Stands for whatever is on the disk.
@@ -61,9 +60,6 @@ function Overlay:children(real, node)
     git = Git.at(real)
   end
   local children = git:list(node.id) or fail_to_read(real, node) --[[@as table<string, diff.Node>]]
-  for _, child in pairs(children) do
-    child.git = git
-  end
   for _, name in ipairs(self.ignored[real] or {}) do
     children[name] = children[name] or DISK
   end
@@ -132,10 +128,10 @@ end
 ---@return diff.Node|false
 ---@return string real
 function Overlay:find(path)
-  if path == "" or path:find "%z" then
+  if not self.reals[path] and (path == "" or path:find "%z") then
     return DISK, path
   end
-  local real = self:follow(path, 0)
+  local real = self.reals[path] or self:follow(path, 0)
   return self:node_at(real), real
 end
 
@@ -144,11 +140,14 @@ end
 ---@param node diff.Node
 ---@return string
 local function checked_out_content(real, node)
-  local stored = content_of(real, node)
   local is_reachable, _, is_regular = report.try(disk.kind, real)
   local current = is_reachable and is_regular and disk.read(real) or ""
+  if Git.is_content_of(current, node.id) then
+    return current
+  end
+  local stored = content_of(real, node)
   local digest = stored:match "^version https://git%-lfs[^\n]*\noid sha256:(%x+)"
-  if current == stored or digest and digest == encoding.sha256(current) then
+  if digest and digest == encoding.sha256(current) then
     return current
   elseif
     stored:find "^%zGITCRYPT" or current:find("\r\n", 1, true) and not stored:find("\r", 1, true)

@@ -14,8 +14,6 @@ local validate = require "validate"
 
 local side = {}
 
-local GARBAGE_ALLOWANCE = 4 * 1024 * 1024
-
 ---Plain data.
 ---@class diff.Scope
 ---@field key string The same on both sides.
@@ -114,7 +112,7 @@ end
 ---@param visitor diff.Visitor
 ---@return integer matched
 local function visit_applications(read, flags, visitor)
-  process.allow_garbage(GARBAGE_ALLOWANCE)
+  process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
   local matched = fleet.render(read.applications, flags, {
     reset = validate.take,
     work = function(app, docs)

@@ -13,6 +13,9 @@ local workers = require "runtime.workers"
 
 local fleet = {}
 
+---Little outlives one Application, so this keeps memory level. With less, collections take over.
+fleet.GARBAGE_ALLOWANCE = 16 * 1024 * 1024
+
 local DEEPEST_LEVEL = 16
 local BATCH_SIZE = 250
 local HASH_LENGTH = 16
