@@ -22,6 +22,14 @@ void buffer_add_character(Buffer *buffer, uint32_t character) {
   buffer_push(buffer, bytes, utf8_encode(character, bytes));
 }
 
+void buffer_add_hexadecimal(Buffer *buffer, Text bytes) {
+  for (size_t i = 0; i < bytes.length; i++) {
+    unsigned char byte = (unsigned char)bytes.bytes[i];
+    buffer_add_byte(buffer, "0123456789abcdef"[byte >> 4]);
+    buffer_add_byte(buffer, "0123456789abcdef"[byte & 15]);
+  }
+}
+
 void buffer_add_valid_utf8(Buffer *buffer, Text text) {
   for (;;) {
     size_t valid = utf8_valid_length(text);

@@ -53,6 +53,9 @@ static inline void buffer_repeat(Buffer *buffer, char byte, size_t count) {
 
 void buffer_add_character(Buffer *buffer, uint32_t character);
 
+/* Adds two lower-case digits for each byte. */
+void buffer_add_hexadecimal(Buffer *buffer, Text bytes);
+
 /* Adds `text` with each byte that is not valid UTF-8 replaced by U+FFFD. */
 void buffer_add_valid_utf8(Buffer *buffer, Text text);
 

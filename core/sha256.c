@@ -14,9 +14,6 @@ Text sha256_hex(Heap *heap, Text bytes) {
   SHA256_Final(digest, &context);
 
   Buffer hex = buffer_new(heap);
-  for (size_t i = 0; i < sizeof digest; i++) {
-    buffer_add_byte(&hex, "0123456789abcdef"[digest[i] >> 4]);
-    buffer_add_byte(&hex, "0123456789abcdef"[digest[i] & 15]);
-  }
+  buffer_add_hexadecimal(&hex, (Text){(const char *)digest, sizeof digest});
   return buffer_text(&hex);
 }

@@ -11,6 +11,7 @@
 
 #include "lua/descriptor.h"
 #include "lua/modules.h"
+#include "lua/plain_data.h"
 #include "lua/value.h"
 
 static int check_int(lua_State *L, int index) {
@@ -77,6 +78,23 @@ static int host_receive(lua_State *L) {
   return 1;
 }
 
+static int host_pack(lua_State *L) {
+  Buffer out = buffer_new(enter(L));
+  plain_data_write(L, 1, &out);
+  push_text(L, buffer_text(&out));
+  return 1;
+}
+
+static int host_unpack(lua_State *L) {
+  Text bytes = check_text(L, 1);
+  size_t offset = (size_t)luaL_checkinteger(L, 2) - 1;
+  luaL_argcheck(L, offset < bytes.length, 2, "position out of range");
+  Text rest = text_from(bytes, offset);
+  plain_data_read(L, &rest);
+  lua_pushinteger(L, (lua_Integer)(bytes.length - rest.length) + 1);
+  return 2;
+}
+
 static int host_wait(lua_State *L) {
   Heap *heap = enter(L);
   luaL_checktype(L, 1, LUA_TTABLE);
@@ -117,5 +135,5 @@ static int host_leave(lua_State *L) {
 
 const luaL_Reg HOST_WORKERS[] = {
     {"cores", host_cores}, {"start", host_start}, {"send", host_send},   {"receive", host_receive},
-    {"wait", host_wait},   {"stop", host_stop},   {"leave", host_leave}, {NULL, NULL},
+    {"wait", host_wait},   {"stop", host_stop},   {"leave", host_leave}, {"pack", host_pack}, {"unpack", host_unpack}, {NULL, NULL},
 };

@@ -185,6 +185,8 @@ return function(flags)
   local has_failed = #found.failures > 0 or not flags.base and #old.problems > 0
   if side.is_filtered(flags) and old.matched + found.matched == 0 and not has_failed then
     report.fail(nil, "no Application matches --app and --cluster, on either side")
+  elseif #old.packed + #old.problems + old.matched + found.matched + #found.groups == 0 then
+    report.warn(nil, "neither side has a resource, an Application or a chart")
   end
   add_warnings(found, old, flags)
   deliver(found, flags)

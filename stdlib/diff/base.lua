@@ -22,7 +22,9 @@ end
 function base.existing(operands)
   local found = {}
   for _, operand in ipairs(operands) do
-    found[#found + 1] = exists(operand) and operand or nil
+    -- One that cannot be reached fails again when it is read, where the base is forgiven.
+    local is_reachable, is_there = report.try(exists, operand)
+    found[#found + 1] = (is_there or not is_reachable) and operand or nil
   end
   return found
 end

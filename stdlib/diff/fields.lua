@@ -20,10 +20,19 @@ local CONTEXT_LINES = 2
 ---@field origin string? "file:line" of the new value.
 
 ---@param value any
----@return any hidden The value itself, if it holds no Secret.
+---@return any
+local function as_tree(value)
+  return type(value) == "table" and not tree.kind(value) and tree.copy(value) or value
+end
+
+---@param value any
+---@return any hidden The value itself, if it is a resource that holds no Secret.
 local function without_secrets(value)
-  local has_secret = tree.kind(value) and #tree.find_maps(value, "kind", "Secret") > 0
-  return has_secret and secrets.hidden(value) or value
+  local is_resource = tree.kind(value) == "map" and value.apiVersion and value.kind
+  if is_resource and #tree.find_maps(value, "kind", "Secret") == 0 then
+    return value
+  end
+  return as_tree(secrets.hidden(value))
 end
 
 ---@param value any At `path` in `root`.
@@ -91,13 +100,14 @@ function fields.whole(old, new)
   return new_field("", without_secrets(old), without_secrets(new))
 end
 
----@param old any A tree or a scalar.
+---@param old any
 ---@param new any
 ---@param for_review? boolean Pass over an order that means nothing, and add origins and flags.
 ---@return diff.Field[]
 function fields.between(old, new, for_review)
   local found = {}
   local old_hidden, new_hidden = without_secrets(old), without_secrets(new)
+  old, new = as_tree(old), as_tree(new)
   local schema = tree.kind(new) == "map" and kinds.schema(new) or nil
   for _, difference in ipairs(host.keyed(old, new, schema, kinds.list_keys(new))) do
     local before, after = difference.old, difference.new

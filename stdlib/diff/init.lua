@@ -12,6 +12,7 @@ local diff = {}
 ---@return diff.Entry[]? entries Nil unless it is a list of resources, or empty.
 local function entries_of(value)
   local entries = {}
+  value = type(value) == "table" and tree.copy(value)
   if tree.kind(value) ~= "list" and not tree.equal(value, tree.list()) then
     return nil
   end
@@ -64,8 +65,6 @@ function diff.describe(old, new, paint)
   if tree.equal(old, new) then
     return nil
   end
-  old, new =
-    type(old) == "table" and tree.copy(old) or old, type(new) == "table" and tree.copy(new) or new
   local list, old_entries, new_entries = {}, entries_of(old), entries_of(new)
   if old_entries and new_entries then
     add_resources(list, old_entries, new_entries)

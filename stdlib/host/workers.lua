@@ -18,6 +18,16 @@ function workers.send(channel, message) end
 ---@return string? message Nil if the other side is gone.
 function workers.receive(channel) end
 
+---@param value any Booleans, numbers, strings, and tables of those. A tree comes back plain.
+---@return string bytes
+function workers.pack(value) end
+
+---@param bytes string
+---@param position integer Where the bytes of a value start.
+---@return any value
+---@return integer next
+function workers.unpack(bytes, position) end
+
 ---@param channels integer[]
 ---@return integer position Of one on which `receive` has something to tell.
 function workers.wait(channels) end

@@ -177,7 +177,7 @@ end
 function inputs.read(operands, flags, pass_over)
   local found, reading = {}, { flags = flags, batches = {}, packages = {}, pass_over = pass_over }
   for _, operand in ipairs(operands) do
-    for _, path in ipairs(find(operand)) do
+    for _, path in ipairs(attempt(reading, find, operand) or {}) do
       found[#found + 1] = path
     end
   end

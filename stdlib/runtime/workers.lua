@@ -39,47 +39,6 @@ local is_worker, is_handed_back = false, false
 ---@field is_handed_back boolean
 ---@field messages { text: string, once: boolean }[]
 
-local FORMATS = { s = "s4", i = "j", f = "n" }
-
----@param value any
----@param pieces string[]
----@return string[] pieces
-local function pack(value, pieces)
-  if type(value) == "table" then
-    pieces[#pieces + 1] = "{"
-    for key, item in pairs(value) do
-      pack(item, pack(key, pieces))
-    end
-    pieces[#pieces + 1] = "}"
-  elseif type(value) == "boolean" then
-    pieces[#pieces + 1] = value and "+" or "-"
-  else
-    local tag = (math.type(value) or type(value)):sub(1, 1)
-    pieces[#pieces + 1] = string.pack("c1" .. FORMATS[tag], tag, value)
-  end
-  return pieces
-end
-
----@param bytes string
----@param position integer
----@return any value
----@return integer next
-local function unpack(bytes, position)
-  local tag = bytes:sub(position, position)
-  if FORMATS[tag] then
-    return string.unpack(FORMATS[tag], bytes, position + 1)
-  elseif tag ~= "{" then
-    return tag == "+", position + 1
-  end
-  local value = {}
-  position = position + 1
-  while bytes:sub(position, position) ~= "}" do
-    local key, after = unpack(bytes, position)
-    value[key], position = unpack(bytes, after)
-  end
-  return value, position + 1
-end
-
 ---Call this before a step whose effect the parent must see. A worker gives up its task, and the
 ---parent does that task again.
 function workers.hand_back()
@@ -108,9 +67,9 @@ local function serve(job, channel)
   is_worker = true
   host_report.hold()
   for request in host.receive, channel do
-    local run, pieces = unpack(request, 1), {}
+    local run, pieces = host.unpack(request, 1), {}
     for position = run.first, run.last do
-      pack(reply_to(job, position), pieces)
+      pieces[#pieces + 1] = host.pack(reply_to(job, position))
     end
     host.send(channel, table.concat(pieces))
   end
@@ -144,7 +103,7 @@ function Pool:give_run(worker)
   local run = { first = self.given + 1, last = self.given + math.min(self.run_length, share) }
   self.given = run.last
   table.insert(worker.runs, run)
-  host.send(worker.channel, table.concat(pack(run, {})))
+  host.send(worker.channel, host.pack(run))
 end
 
 function Pool:give_tasks()
@@ -185,7 +144,7 @@ function Pool:receive_replies()
   ---@cast bytes string
   local offset = 1
   for position = run.first, run.last do
-    self.replies[position], offset = unpack(bytes, offset)
+    self.replies[position], offset = host.unpack(bytes, offset)
   end
   local fitting = math.ceil(RUN_BYTES * (run.last - run.first + 1) / #bytes)
   self.run_length = math.min(fitting, self.run_length * 2, LONGEST_RUN)
@@ -254,14 +213,14 @@ function workers.apart(produce, subject)
   if id == 0 then
     local succeeded, outcome = xpcall(produce, report.handler)
     local reply = { [succeeded and "result" or "problem"] = outcome }
-    host.leave(pcall(host.send, channel, table.concat(pack(reply, {}))) and 0 or 2)
+    host.leave(pcall(host.send, channel, host.pack(reply)) and 0 or 2)
   end
   local bytes = host.receive(channel)
   local cause = host.stop(id, channel)
   if not bytes then
     report.fail(nil, "a worker died (%s) on %s", cause, subject)
   end
-  local reply = unpack(bytes --[[@as string]], 1)
+  local reply = host.unpack(bytes --[[@as string]], 1)
   if reply.problem then
     error(reply.problem, 0)
   end

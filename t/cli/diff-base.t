@@ -95,6 +95,10 @@ echo "tag: local" >untracked.yaml
 run diff --base main tools/note.lua --values untracked.yaml --no-validate
 shows "a file of a flag need not be in Git" "-   lib-1 note-1 local"
 git checkout -q .
+git clone -q . ../other && git -C ../other remote set-url origin "$REPO"
+sed -i s/red/green/ ../other/values/web.yaml
+run diff apps ../other/apps
+shows "each of two checkouts is its own repository" '"red"' '"green"'
 echo "charts/web/charts/" >.gitignore
 chart charts/web/charts/part
 sed -i 's/name: {{/name: part-{{/' charts/web/charts/part/templates/config.yaml
@@ -120,6 +124,9 @@ rm manifests/out.yaml manifests/loop.yaml
 run diff --base main manifests
 omits "a link at the base cannot leave the sandbox" ConfigMap/private
 ok "which is said, as is a loop" holds "$err" "outside the sandbox" "Too many levels"
+config_map real >manifests/out.yaml
+run diff --base main manifests/out.yaml
+shows "nor can a path that was such a link" "ConfigMap/real: added"
 
 checkout endings
 chart web

@@ -143,6 +143,11 @@ compare "$(widget '"a\nb\n"')" "$(widget '"a\nb"')"
 shows "and a lost line break" "no line break at the end"
 compare "$(widget '"a\n"')" "$(widget '"a\r\e[2J\n"')"
 shows "control characters stay text" 'a\x0D\x1B[2J'
+echo 'emit { kind = "Bytes", text = "a\n" .. string.char(255) .. params.n .. "\n" }' >bytes.lua
+sed 's/params.n/1/' bytes.lua >old.lua
+sed 's/params.n/2/' bytes.lua >new.lua
+run diff old.lua new.lua
+shows "so do bytes that are not UTF-8" '+   \xFF2'
 long=$(seq -s, 2000)
 compare "$(widget "'$long'")" "$(widget "'${long/,1000,/,changed,}'")"
 ok "a long line is cut to its change" test "${#out}" -lt 400 -a "${out/999,changed,1001/}" != "$out"
@@ -262,6 +267,9 @@ fi
 
 run diff - <(config_map a 2) < <(config_map a)
 shows "a side may be standard input or a pipe" "data.a"
+mkdir empty
+run diff empty empty
+ok "nothing on either side warns" holds "$status:$err" "0:" "neither side"
 run diff a.yaml
 fails "one path" "two paths"
 run diff - -

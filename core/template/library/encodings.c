@@ -91,8 +91,7 @@ static Node *function_b32dec(Call *call) {
 }
 
 static Node *result_hexadecimal(Call *call, const unsigned char *digest, size_t size) {
-  for (size_t i = 0; i < size; i++)
-    buffer_format(call->out, "%02x", digest[i]);
+  buffer_add_hexadecimal(call->out, (Text){(const char *)digest, size});
   return result_written(call);
 }
 
