@@ -172,6 +172,9 @@ end
 local ANNOTATIONS = edits.path "metadata/annotations"
 local LOCAL_CONFIG = "config.kubernetes.io/local-config"
 
+---A note of kustomize's own, which users write to have a plain ConfigMap or Secret hashed.
+local NEEDS_HASH = "internal.config.kubernetes.io/needsHashSuffix"
+
 ---What kustomize and the tools around it note in annotations, and it removes.
 local WORKING_ANNOTATIONS = {
   "alpha.config.kubernetes.io/transformations",
@@ -183,6 +186,7 @@ local WORKING_ANNOTATIONS = {
   "internal.config.kubernetes.io/index",
   "internal.config.kubernetes.io/path",
   "internal.config.kubernetes.io/seqindent",
+  NEEDS_HASH,
 }
 
 ---@param doc Tree
@@ -223,7 +227,11 @@ function build.run(folder, options)
 
   for _, resource in ipairs(set:all()) do
     local metadata = holder_of_annotations(resource.doc)
-    syntax.refold(resource.doc, metadata and metadata.annotations)
+    local annotations = metadata and metadata.annotations
+    syntax.refold(resource.doc, annotations)
+    if annotations and entries.text(annotations, NEEDS_HASH) == "enabled" then
+      resource.needs_hash = true
+    end
   end
   generators.add_hashes(set)
   references.update(set, gathered.configuration.nameReference)

@@ -247,6 +247,9 @@ local HASH_LETTERS = { ["0"] = "g", ["1"] = "h", ["3"] = "k", a = "m", e = "t" }
 ---@param doc Tree
 ---@return string
 local function hash_of(doc)
+  if doc.kind ~= "ConfigMap" and doc.kind ~= "Secret" then
+    report.fail(doc, "only the name of a ConfigMap or a Secret can be given a hash")
+  end
   local extra = doc.kind == "Secret" and "stringData" or "binaryData"
   local content = {
     kind = doc.kind,

@@ -76,7 +76,10 @@ local function load(layer, where, edit)
   local path = paths.join(layer.folder, layer.file_name)
   local stream = documents.read_either(files.decode(files.read(path), path), path)
   if stream[2] then
-    entries.fail(stream, 2, "a kustomization is one document, but a second starts here")
+    report.warn(
+      entries.where(stream, 2),
+      "kustomize ignores all but a kustomization's first document"
+    )
   end
   layer.spec = stream[1] and shapes.conform(stream, 1, shapes.KUSTOMIZATION, {})
   if layer.spec and edit then

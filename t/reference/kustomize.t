@@ -73,6 +73,9 @@ agrees "a directive for a list that is not there" "$(patch "{ volumes: [{ name: 
 agrees "a shared label that gets two values" "patches: [{ patch: '{ apiVersion: apps/v1, kind: Deployment, metadata: { name: web }, spec: { selector: { matchLabels: { tier: a } }, template: { metadata: { labels: { tier: b } } } } }' }]"
 agrees "clearing annotations" "configMapGenerator: [{ name: made }]
 patches: [{ patch: '{ apiVersion: v1, kind: ConfigMap, metadata: { name: made, annotations: null } }' }]"
+put tree/plain.yaml <<<'{ apiVersion: v1, kind: Secret, metadata: { name: plain, annotations: { internal.config.kubernetes.io/needsHashSuffix: enabled } }, stringData: { a: b } }'
+agrees "a hash for what no generator made" "- plain.yaml"
+agrees "a second document" $'---\nnamePrefix: a-'
 agrees "a cloud account" "generators: ['{ apiVersion: builtin, kind: IAMPolicyGenerator, metadata: { name: a }, cloud: gke, kubernetesService: { name: k, namespace: shop }, serviceAccount: { name: g, projectId: p } }']"
 
 # both_refuse NAME KUSTOMIZATION
