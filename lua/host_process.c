@@ -21,6 +21,8 @@ static int host_limit_memory(lua_State *L) {
 static int host_allow_garbage(lua_State *L) {
   Runtime *runtime = runtime_of(L);
   runtime->garbage_allowance = (size_t)luaL_checkinteger(L, 1);
+  // Otherwise Lua's own garbage would grow to the size of all that it keeps.
+  lua_gc(L, LUA_GCGEN, 0, 0);
   runtime->next_collection = 0;
   return 0;
 }

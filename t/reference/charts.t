@@ -15,6 +15,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,8 @@ def helm(chart: Path, values: str | None, attempt: int, cache: Path | None) -> t
     if entry and entry.exists():
         output, message = json.loads(entry.read_text())
     else:
+        if entry and attempt > 1:
+            time.sleep(1)  # A time that is kept must show as one that changes.
         output, message = run(HELM + (["--values", values] if values else []), chart)
         if entry:
             entry.write_text(json.dumps([output, message]))
