@@ -154,7 +154,17 @@ static void add_input(Tracer *tracer, Link *link, const Node *value, size_t offs
 
 /* Such as the text that `tpl` was given. */
 static bool is_value_run_as_template(const Link *link, Origin maker) {
-  return maker.source->string && link->site.source && link->site.source != maker.source;
+  const Node *text = maker.source->string;
+  return text && text->origin.source && link->site.source && link->site.source != maker.source;
+}
+
+/* Whether a condition chose between texts within one line, as in `{{ if .a }}1{{ else }}2{{ end
+ * }}`. */
+static bool is_choice_in_line(Heap *heap, const Part *skip) {
+  Origin block = skip->value->origin;
+  Text line = origin_line(heap, skip->maker);
+  const char *start = block.source->text.bytes + block.start;
+  return start >= line.bytes && start + (block.end - block.start) <= line.bytes + line.length;
 }
 
 static void follow_span(Tracer *tracer, Link *link, const Node *string, size_t start, size_t end) {
@@ -168,7 +178,9 @@ static void follow_span(Tracer *tracer, Link *link, const Node *string, size_t s
   // The link of a rendered string is at that string already.
   Link *first_line = link->position.file && !link->site.source ? link : NULL;
   for (const Part *part = parts.items; part < parts.items + parts.count; part++) {
-    if (part->is_skip || (!part->value && !part->maker.source)) continue;
+    if (part->is_skip ? !is_choice_in_line(tracer->heap, part)
+                      : !part->value && !part->maker.source)
+      continue;
     Origin maker = part->maker;
     Link *line = first_line ? first_line : link;
     if (maker.source && is_value_run_as_template(line, maker)) {
@@ -177,7 +189,11 @@ static void follow_span(Tracer *tracer, Link *link, const Node *string, size_t s
       line = enter_line(tracer->heap, line, maker);
       if (!first_line) first_line = line;
     }
-    if (part->value) follow_span(tracer, line, part->value, part->start, part->end);
+    if (part->is_skip) {
+      add_inputs(tracer, line, part->value);
+    } else if (part->value) {
+      follow_span(tracer, line, part->value, part->start, part->end);
+    }
   }
   tracer->depth--;
 }

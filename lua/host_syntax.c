@@ -1,16 +1,24 @@
 /* YAML and JSON text, to and from trees. */
 #include "core/json/json.h"
 #include "core/layout.h"
+#include "core/source_map.h"
 #include "core/yaml/refold.h"
 #include "core/yaml/yaml.h"
 #include "lua/modules.h"
+#include "lua/reads.h"
 #include "lua/report.h"
 #include "lua/value.h"
 
 /* Takes the text, its name, and where it is held if that is a string in a tree. */
 static Source *check_source(lua_State *L, Heap *heap) {
-  Source *source = source_new(heap, check_text(L, 2), check_text(L, 1));
-  source_set_host(source, to_origin(L, 3));
+  Text text = check_text(L, 1);
+  Text name = check_text(L, 2);
+  // A name in parentheses is no file's, so the text may be one that the recipe has just read.
+  bool is_loose = name.bytes[0] == '(' && lua_isnoneornil(L, 3);
+  const Node *read = is_loose ? reads_find_text(runtime_of(L), text) : NULL;
+  if (read && read->map) return source_of_output(heap, name, read, 0, text.length);
+  Source *source = source_new(heap, name, text);
+  source_set_host(source, read ? read->origin : to_origin(L, 3));
   return source;
 }
 

@@ -5,6 +5,7 @@
 #include "core/yaml/yaml.h"
 #include "lua/callback.h"
 #include "lua/modules.h"
+#include "lua/reads.h"
 #include "lua/value.h"
 
 static const HandleType SET_HANDLE = {"template set", NULL};
@@ -146,7 +147,9 @@ static int host_render(lua_State *L) {
   Functions functions;
   Expansion expansion = to_expansion(L, 3, &functions);
   const Node *text = string_new(heap, NO_ORIGIN, check_text(L, 1));
-  push_node(L, template_render(engine_of(L), text, to_optional_node(L, 2), &expansion));
+  const Node *output = template_render(engine_of(L), text, to_optional_node(L, 2), &expansion);
+  if (heap->keeps_history) reads_add(L, output);
+  push_node(L, output);
   return 1;
 }
 

@@ -14,9 +14,12 @@ static bool is_users_read(lua_State *L, int level) {
   return strcmp(frame.namewhat, "metamethod") == 0 && is_users_read(L, level + 1);
 }
 
-/* Each item of `reads` is a list of one value, whose origin is the line that read it. */
 void reads_note(lua_State *L, const Node *value, int level) {
-  if (is_absent(value) || is_collection(value) || !is_users_read(L, level)) return;
+  if (!is_absent(value) && !is_collection(value) && is_users_read(L, level)) reads_add(L, value);
+}
+
+/* Each item of `reads` is a list of one value, whose origin is the line that read it. */
+void reads_add(lua_State *L, const Node *value) {
   Runtime *runtime = runtime_of(L);
   Heap *heap = &runtime->heap;
   runtime->thread = L; // Not `enter`, whose collection would take what the binding holds.
@@ -25,6 +28,14 @@ void reads_note(lua_State *L, const Node *value, int level) {
   Node *read = list_new(heap, recipe_origin(L));
   list_append(heap, read, (Node *)value);
   list_append(heap, runtime->reads, read);
+}
+
+const Node *reads_find_text(const Runtime *runtime, Text text) {
+  for (size_t i = runtime->reads ? runtime->reads->count : 0; i-- > 0;) {
+    const Node *value = tree_value(tree_value(runtime->reads, i), 0);
+    if (is_string(value) && text_equal(value->string, text)) return value;
+  }
+  return NULL;
 }
 
 /* A call is at its first line, and its arguments may go on below. Two values, true and false, are

@@ -1,4 +1,5 @@
 /* Runs statements. */
+#include "core/history.h"
 #include "core/limits.h"
 #include "core/template/format.h"
 #include "core/template/run.h"
@@ -107,6 +108,9 @@ static Flow execute_range(Run *run, Frame frame, const Statement *loop) {
          "or an int",
          value_type(value)->name);
 
+  // A key that the output lacks may have been removed from this map.
+  if (kind == KIND_MAP && history_of(value->origin))
+    run_add_piece(run, NO_ORIGIN, value, PIECE_RESPELT);
   if (!value_is_true(value) || (kind == KIND_INTEGER && value->integer < 0)) {
     if (run->heap->keeps_history) note_passing_over(run, loop, loop->body, value);
     // In Go, a break in the else branch ends this loop, but a continue reaches the outer one.

@@ -126,7 +126,7 @@ local function as_tree(record)
 end
 
 ---@param groups explain.Group[]
----@param format "json"|"yaml"
+---@param format string
 ---@return string
 local function as_data(groups, format)
   local docs = {}

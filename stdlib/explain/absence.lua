@@ -44,11 +44,12 @@ end
 ---@param removal history.Link
 ---@param path PathStep[]
 ---@param first integer
+---@param most_items integer That the holder can have had.
 ---@return integer? next
-local function step_after(removal, path, first)
+local function step_after(removal, path, first, most_items)
   -- Positions shift as items go, so any item may have been the one.
   if not removal.key and path[first].kind == "index" then
-    return first + 1
+    return tonumber(path[first].key) <= most_items and first + 1 or nil
   end
   return walk.takes(path, first, removal.key or 0, (removal.replaced[1] or {}).value)
 end
@@ -63,7 +64,8 @@ function absence.causes(place, path, causes)
   local links = is_collection and history.removals(place.value)
     or { history.trace(place.holder, place.key) }
   for _, link in ipairs(links) do
-    local following = not is_collection and first or step_after(link, path, first)
+    local following = not is_collection and first
+      or step_after(link, path, first, #place.value + #links)
     if following and narrow(link, path, following, causes) then
       table.insert(causes, { relation = "removed", link = link })
     end

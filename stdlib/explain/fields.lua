@@ -91,6 +91,19 @@ local function explain_entries(place, doc, entries)
   return entries
 end
 
+---Adds the conditions under which the same template would have written the key in another way.
+---@param step explain.Step
+---@param place explain.Place
+---@param doc Tree
+local function add_choices(step, place, doc)
+  local links = type(place.key) == "string" and history.skips(place.key .. ":", place.holder) or {}
+  for _, link in ipairs(links) do
+    if link.file == step.file then
+      table.insert(step.steps, steps.of(link, "chosen", secrecy_at(place, doc)))
+    end
+  end
+end
+
 ---@param place explain.Place
 ---@param doc Tree
 ---@return explain.Field
@@ -98,6 +111,7 @@ local function explain_present(place, doc)
   local field = { path = place.path, state = "set", steps = {} }
   if not walk.is_branch(place.value) then
     field = explain_value(place, doc, history.removals(place.holder))
+    add_choices(field.steps[1], place, doc)
   end
   local entries = trees.kind(place.value) and explain_entries(place, doc, {}) or {}
   field.entries = entries[1] and without_repeats(entries) or nil

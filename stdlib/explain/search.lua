@@ -1,6 +1,7 @@
 -- Renders, finds the resources that KIND/NAME means, and groups those with one explanation.
 
 local Application = require "render.application"
+local confidential = require "explain.confidential"
 local deletions = require "explain.deletions"
 local encoding = require "host.encoding"
 local fields = require "explain.fields"
@@ -98,10 +99,11 @@ end
 ---@param owner render.Owner?
 ---@return explain.Haul
 function Search:examine(docs, owner)
-  local haul = { matches = {}, others = {} }
+  local haul, hidden = { matches = {}, others = {} }, nil
   for _, doc in ipairs(docs) do
     if self:is_meant(doc) then
-      local found = fields.explain(doc, self.path)
+      hidden = hidden or confidential.find(docs)
+      local found = confidential.hide(fields.explain(doc, self.path), hidden)
       table.insert(haul.matches, { resource = identify(doc, owner), fields = found })
     elseif resource.name(doc) then
       table.insert(haul.others, ("%s/%s"):format(doc.kind, resource.name(doc)))
@@ -110,6 +112,7 @@ function Search:examine(docs, owner)
   for _, deletion in ipairs(deletions.take()) do
     if not haul.deleted and self:is_meant(deletion.doc) then
       local found = fields.explain_deleted(deletion, self.path)
+      confidential.hide(found, hidden or confidential.find(docs))
       haul.deleted = { resource = identify(deletion.doc, owner), fields = found }
     end
   end

@@ -12,7 +12,7 @@ local steps = {}
 local MOST_ENTRIES_AS_INPUTS = 6
 local MOST_ENTRIES_SEARCHED = 1000
 
----@alias explain.Relation "set"|"from"|"via"|"replaced"|"removed"|"skipped"|"cut"
+---@alias explain.Relation "set"|"from"|"via"|"chosen"|"replaced"|"removed"|"skipped"|"cut"
 
 ---@class explain.Step
 ---@field relation explain.Relation To the step above it.

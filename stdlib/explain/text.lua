@@ -20,6 +20,7 @@ local LABELS = {
   set = { "set by", "green" },
   from = { "from", "green" },
   via = { "via", "green" },
+  chosen = { "chosen by", "green" },
   replaced = { "replaced", "yellow" },
   removed = { "removed by", "red" },
   skipped = { "skipped by", "red" },

@@ -187,6 +187,44 @@ run explain web --set replicas=2 Deployment/web .
 ok "a large map has a line for each value" holds "$(tr -s ' ' <<<"$out")" \
   $' spec:\n replicas: 2 --set replaced 1 at web/values.yaml:1\n'
 
+put logic/Chart.yaml <<<$'apiVersion: v2\nname: logic\nversion: 1.0.0'
+put logic/values.yaml <<<$'fast: true\nown: { a: mine }\nshared: { a: ours, b: both }'
+put logic/templates/map.yaml <<'END'
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: a
+  labels: {{ merge (dict) .Values.own .Values.shared | toYaml | nindent 4 }}
+data:
+  {{- range $key, $value := .Values.shared }}
+  {{ $key }}: {{ $value }}
+  {{- end }}
+  inline: {{ if .Values.fast }}hare{{ else }}snail{{ end }}
+  ternary: {{ ternary "hare" "snail" .Values.fast }}
+  plain: text
+  {{- if .Values.fast }}
+  block: hare
+  {{- else }}
+  block: snail
+  {{- end }}
+END
+run explain logic ConfigMap/a metadata.labels.a
+traces "a merge in a template" 'set by logic/templates/map.yaml:5
+└─ from "mine" logic/values.yaml:2
+   └─ replaced "ours" logic/values.yaml:3'
+run explain logic --set shared.b=null ConfigMap/a data.b
+traces "a null in a map that a template ranges over" $'removed by --set\n└─ replaced "both" logic/values.yaml:3'
+run explain logic ConfigMap/a data.inline
+traces "a condition within the line" $'set by logic/templates/map.yaml:10\n└─ from true logic/values.yaml:1'
+run explain logic ConfigMap/a data.ternary
+traces "ternary" $'set by logic/templates/map.yaml:11\n└─ from true logic/values.yaml:1'
+run explain logic --set fast=false ConfigMap/a data.plain
+traces "a condition on the next line is not blamed" 'set by logic/templates/map.yaml:12'
+run explain logic ConfigMap/a data.block
+traces "a condition that chose between two lines" 'set by logic/templates/map.yaml:14
+└─ chosen by logic/templates/map.yaml:13
+   └─ from true logic/values.yaml:1'
+
 # Secrets
 
 run explain web --set password=hunter3 Secret/web data.password
@@ -201,6 +239,19 @@ for target in "Secret/web ." "Secret/web data.password.x" "Deployment/web metada
     is "$target as $format shows no secret" "$status:$(grep -c 'hunter\|aHVudGVy' <<<"$out$err")" 0:0
   done
 done
+
+put web/templates/flag.yaml <<'END'
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: flag }
+data:
+  guarded: {{ if .Values.password }}"yes"{{ else }}"no"{{ end }}
+END
+run explain web --set password=hunter3 ConfigMap/flag data.guarded
+traces "a Secret's password is hidden where it decides a condition" 'set by web/templates/flag.yaml:5
+└─ from "<redacted>" --set
+   └─ replaced "<redacted>" web/values.yaml:11'
+ok "with its line" lacks "$out" hunter
 
 put hidden/kustomization.yaml <<'END'
 secretGenerator:
@@ -527,6 +578,9 @@ done
 run explain over Deployment/p-web "${containers}[name=side].args"
 ok "a field that the deleted item never had" holds "$out" "nothing ever set it" "no item with name=side"
 
+run explain over Deployment/p-web "${containers}[3]"
+ok "a position that the list never reached" holds "$out" "nothing ever set it" "has 1 item"
+
 run explain over Service/web spec.type
 traces "a deleted resource" $'removed by over/patch.yaml:17\n└─ replaced "NodePort" base/web.yaml:21'
 
@@ -607,6 +661,19 @@ ok "an edit of values text" holds "$(rows)" $'└─ from "us" values.lua:2\n   
 run explain "${fleet[@]}" values.lua Application/web-prod spec.source.helm.values.replicas
 traces "is not blamed for the rest of it" 'set by set.yaml:21'
 
+put rendered.lua <<'END'
+local text = "apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { a: '{{ .seconds }}' }"
+local map = yaml.parse(template.render(text, yaml.load "settings.yaml"))
+map.data.b = template.render("{{ .seconds }}s", yaml.load "settings.yaml")
+emit(map)
+END
+run explain rendered.lua ConfigMap/a data
+traces "template.render, parsed or not" 'a: "30" template:4
+└─ from 30 settings.yaml:1
+b: "30s" rendered.lua:3
+└─ via template:1
+   └─ from 30 settings.yaml:1'
+
 put loop.lua <<'END'
 local map = tree.copy { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "a" } }
 for count = 1, 500 do
@@ -644,6 +711,11 @@ run explain over Deployment/p-web 'a[0]'
 fails "a bad path" "lists count from 1"
 run explain "${fleet[@]}" set.yaml --cluster none Deployment/web spec
 fails "a filter that matches nothing" "no Application matches"
+run explain over Deployment/p-web spec -o out.txt
+fails "-o" "explain takes no"
+sed s,example.com,example.org, app.yaml >other.yaml
+run explain "${fleet[@]}" --keep-going set.yaml other.yaml Deployment/web spec.replicas
+ok "--keep-going explains what renders, and fails" holds "$status:$out:$err" 2: "spec.replicas: 5" example.org
 run explain app.yaml Deployment/p-web spec
 fails "an Application that does not render" app.yaml: --repo
 

@@ -1,5 +1,6 @@
 /* Maps. `set`, `unset` and the merges change their first argument, and nothing here copies what a
  * map holds but `deepCopy`. */
+#include "core/history.h"
 #include "core/template/library/library.h"
 
 enum { FILLS, OVERWRITES };
@@ -135,7 +136,12 @@ static void merge_into(Call *call, Node *target, const Node *source, int depth) 
     if (is_absent(entry.value) && !overwrites) continue;
     bool are_maps = value_kind(present) == KIND_MAP && value_kind(entry.value) == KIND_MAP;
     if (are_maps && !present->go_nil) merge_into(call, present, entry.value, depth + 1);
-    if (value_is_true(present) && (are_maps || !overwrites)) continue;
+    if (value_is_true(present) && (are_maps || !overwrites)) {
+      if (call->heap->keeps_history && !is_collection(present))
+        map_entry(target, entry.key->string)->value =
+            history_outrank(call->heap, present, entry.value);
+      continue;
+    }
     if (target->go_type == GO_STRING_MAP && value_kind(entry.value) != KIND_STRING)
       fail(call->heap, entry.value, "a map[string]string cannot take a value of type %s",
            value_type(entry.value)->name);

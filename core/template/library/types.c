@@ -157,7 +157,11 @@ static Node *function_all(Call *call) {
 }
 
 static Node *function_ternary(Call *call) {
-  return call->arguments[!call->arguments[2]->boolean];
+  Node *chosen = call->arguments[!call->arguments[2]->boolean];
+  if (!call->heap->keeps_history || is_collection(chosen) || is_absent(chosen)) return chosen;
+  Node *const inputs[] = {chosen, call->arguments[2]};
+  Origin origin = history_derived(call->heap, chosen->origin, *call->run->site, inputs, 2);
+  return history_move(call->heap, chosen, origin);
 }
 
 static Node *function_fail(Call *call) {
