@@ -134,6 +134,9 @@ static int host_leave(lua_State *L) {
 }
 
 const luaL_Reg HOST_WORKERS[] = {
-    {"cores", host_cores}, {"start", host_start}, {"send", host_send},   {"receive", host_receive},
-    {"wait", host_wait},   {"stop", host_stop},   {"leave", host_leave}, {"pack", host_pack}, {"unpack", host_unpack}, {NULL, NULL},
+    {"cores", host_cores},   {"start", host_start},
+    {"send", host_send},     {"receive", host_receive},
+    {"wait", host_wait},     {"stop", host_stop},
+    {"leave", host_leave},   {"pack", host_pack},
+    {"unpack", host_unpack}, {NULL, NULL},
 };

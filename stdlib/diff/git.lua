@@ -150,7 +150,11 @@ function Git:list(id)
   local layout, spelling = ">" .. ("I4"):rep(word_count), ("%08x"):rep(word_count)
   while content and position <= #content do
     local mode, name, start = content:match("^0*(%d+) (%Z*)%z()", position)
-    objects[name] = { kind = KINDS[mode] or "file", id = spelling:format(layout:unpack(content, start)), git = self }
+    objects[name] = {
+      kind = KINDS[mode] or "file",
+      id = spelling:format(layout:unpack(content, start)),
+      git = self,
+    }
     position = start + 4 * word_count
   end
   return content and objects

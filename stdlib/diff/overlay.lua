@@ -178,7 +178,7 @@ function OPERATIONS.read(_, node, real)
   if not node or is_folder(node) then
     return nil, node and "Is a directory" or ABSENT
   end
-  return checked_out_content(real, node)
+  return checked_out_content(real, node), nil, real
 end
 
 function OPERATIONS.list(self, node, real)

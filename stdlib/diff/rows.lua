@@ -98,9 +98,12 @@ end
 ---@return string
 function rows.safe(row)
   row = colour.printable(row:sub(1, 1) .. secrets.redact(row:sub(2)))
-  return utf8.len(row) and row or (row:gsub("[\128-\255]", function(byte)
-    return ("\\x%02X"):format(byte:byte())
-  end))
+  return utf8.len(row) and row
+    or (
+      row:gsub("[\128-\255]", function(byte)
+        return ("\\x%02X"):format(byte:byte())
+      end)
+    )
 end
 
 ---@param list string[]

@@ -1,5 +1,6 @@
 ---@meta host.files
 -- Paths start at the working folder. Once sealed, each function raises for one that is not granted.
+-- diff.overlay stands in for those that read, and must answer as they do.
 local files = {}
 
 ---@param path string

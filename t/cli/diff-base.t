@@ -105,6 +105,17 @@ sed -i 's/name: {{/name: part-{{/' charts/web/charts/part/templates/config.yaml
 run diff --base main apps
 prints "what Git ignores is on both sides" ""
 
+checkout overlays
+config_map shared | put base/shared.yaml
+echo "resources: [shared.yaml]" >base/kustomization.yaml
+echo "{ resources: [../base], configMapGenerator: [{ name: env, envs: [.env] }] }" | put prod/kustomization.yaml
+echo "LEVEL=info" >prod/.env
+commit
+config_map shared 2 >base/shared.yaml
+echo "LEVEL=debug" >prod/.env
+run diff --base main prod
+is "a kustomization is built from the base's files" "$(grep -cxE -- '-   ("1"|info)' <<<"$out"):$err" 2:
+
 checkout links
 config_map linked | put shared/real.yaml
 config_map private | put ../outside/private.yaml
