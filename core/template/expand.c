@@ -197,7 +197,7 @@ static Node *substitute_tags(Walk *walk, const Node *string, bool is_key) {
     Text name = unicode_trim_space(text_slice(rest, start + 2, end));
     const Node *value = name.length ? map_get(walk->data, name) : NULL;
     size_t at = (size_t)(rest.bytes - string->string.bytes);
-    bool fills = is_string(value);
+    bool fills = value && value->type == TYPE_STRING;
     run_add_piece(run, origin_at(source, at, at + end + 2), NULL, 0);
     buffer_add(out, text_slice(rest, 0, fills ? start : end + 2));
     if (fills) {

@@ -158,10 +158,7 @@ return function(flags)
   if not search.groups[1] then
     search:fail_to_find(wanted)
   end
-  local format = flags.format
-  local is_data = format == "json" or format == "yaml"
-  process.write(
-    secrets.redact(is_data and as_data(search.groups, format) or as_text(search.groups))
-  )
+  local format, groups = flags.format or "text", search.groups
+  process.write(secrets.redact(format == "text" and as_text(groups) or as_data(groups, format)))
   return search.has_failed and 2 or 0
 end

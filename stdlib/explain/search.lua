@@ -167,6 +167,7 @@ end
 ---@return integer matched
 function Search:look_at_fleet(applications, stops_at_apps)
   local choice = setmetatable({ stop_at_apps = stops_at_apps }, { __index = self.flags })
+  ---@cast choice render.Choice
   local matched = fleet.render(applications, choice, {
     reset = deletions.take,
     work = function(app, docs)

@@ -33,7 +33,9 @@ function walk.extend(path, key, item)
     local name = trees.kind(item) == "map" and item.name
     local is_named = type(name) == "string" and name:find "^[%w_.-]+$"
     return ("%s[%s]"):format(path, is_named and "name=" .. name or key)
-  elseif key:find "^[%a_][%w_-]*$" then
+  end
+  ---@cast key string
+  if key:find "^[%a_][%w_-]*$" then
     return path == "" and key or path .. "." .. key
   end
   return ("%s[%s]"):format(path, syntax.write_json(key))
