@@ -10,7 +10,8 @@ typedef struct Strategic {
   ListKeys keys;
   int depth;
   bool as_kustomize;
-  bool keeps_types; /* even then, a scalar does not take over the quotes of the one it replaces */
+  bool is_in_new_map; /* which kustomize takes from the patch, and merges with itself */
+  bool keeps_types;   /* even then, a scalar does not take over the quotes of the one it replaces */
 } Strategic;
 
 /* A place in the base. */

@@ -17,8 +17,11 @@ static Node *merge_map(Strategic *merge, Node *base, const Node *patch, Site sit
   Heap *heap = merge->heap;
   Directive directive = read_directive(heap, patch);
   if (directive == DIRECTIVE_DELETE) return NULL;
-  if (patch && (!base || directive == DIRECTIVE_REPLACE))
+  bool was_in_new_map = merge->is_in_new_map;
+  if (patch && (!base || directive == DIRECTIVE_REPLACE)) {
     base = collection_like(heap, patch, patch->count);
+    merge->is_in_new_map = true;
+  }
 
   // Deleting leaves a hole and moves nothing, so the entries stay valid.
   Entry *entries = tree_entry(base, 0);
@@ -31,6 +34,7 @@ static Node *merge_map(Strategic *merge, Node *base, const Node *patch, Site sit
       map_delete(base, entry->key->string);
   }
   if (patch) strategic_merge_fields(merge, base, patch, site);
+  merge->is_in_new_map = was_in_new_map;
   return base;
 }
 
@@ -121,7 +125,8 @@ static void add_items(ListMerge *list, const Node *base, const Node *patch) {
 
 static void warn_of_loss(const ListMerge *list, const Item *item, const char *cause,
                          const Node *key) {
-  warn_at(list->merge->heap, item->entry.value->origin, "kustomize %s '%s'", cause,
+  const Node *value = item->entry.value;
+  warn_at(list->merge->heap, value ? value->origin : NO_ORIGIN, "kustomize %s '%s'", cause,
           key ? key->string.bytes : "value");
 }
 
@@ -246,7 +251,7 @@ static Node *merge_list(Strategic *merge, Node *base, const Node *patch, Site si
   find_keys(&list, site.schema);
   Directive directive = list_directive(heap, patch);
   bool is_new = patch && (!base || directive == DIRECTIVE_REPLACE);
-  Node *alone = is_new ? keyless_alone(&list, patch, base != NULL) : NULL;
+  Node *alone = is_new ? keyless_alone(&list, patch, base || merge->is_in_new_map) : NULL;
   if (alone || directive == DIRECTIVE_DELETE) return alone;
   if (is_new) base = collection_like(heap, patch, patch->count);
 

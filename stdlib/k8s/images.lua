@@ -5,6 +5,8 @@ local report = require "runtime.report"
 
 local images = {}
 
+local NOTHING = {}
+
 ---@class k8s.Image
 ---@field name? string
 ---@field tag? string|integer A new tag drops the old digest, which would override it.
@@ -58,8 +60,8 @@ end
 local function fields_of(doc, searches)
   local fields, by_holder
   for position = 1, #searches do
-    local found = host.find(doc, searches[position])
-    for at = 1, found and #found or 0, 3 do
+    local found = host.find(doc, searches[position]) or NOTHING
+    for at = 1, #found, 3 do
       fields, by_holder = fields or {}, by_holder or {}
       local holder, key = found[at], found[at + 1]
       local field = by_holder[holder]
@@ -88,8 +90,8 @@ function images.rewriter(rule, is_strict)
     return known[reference]
   end
   return function(doc, kind, searches)
-    local fields = kind ~= "CustomResourceDefinition" and fields_of(doc, searches)
-    for position = 1, fields and #fields or 0 do
+    local fields = kind ~= "CustomResourceDefinition" and fields_of(doc, searches) or NOTHING
+    for position = 1, #fields do
       local field = fields[position]
       local reference = field.holder[field.key]
       local result = type(reference) == "string" and answer(reference, field.visits)

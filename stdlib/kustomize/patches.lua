@@ -176,7 +176,7 @@ local function apply_operations(set, config, source, remembers)
   if source.text:find "^%[" and not report.try(syntax.read_json, source.text, source.name) then
     report.fail(
       operations,
-      "kustomize reads a patch that starts with [ as JSON; quote its keys and strings, or start each operation with a dash"
+      "kustomize reads a patch that starts with [ as JSON; quote its keys and strings, or use dashes"
     )
   elseif not config.target then
     report.fail(config, "a JSON patch needs a target")

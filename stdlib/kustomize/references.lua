@@ -88,7 +88,8 @@ end
 ---@param resources kustomize.Resource[]?
 ---@param accounts_only? boolean
 local function add_fitting(search, found, resources, accounts_only)
-  for position = 1, resources and #resources or 0 do
+  resources = resources or NOTHING
+  for position = 1, #resources do
     local resource = resources[position]
     local id = resource.id
     if

@@ -76,6 +76,7 @@ patches: [{ patch: '{ apiVersion: v1, kind: ConfigMap, metadata: { name: made, a
 put tree/plain.yaml <<<'{ apiVersion: v1, kind: Secret, metadata: { name: plain, annotations: { internal.config.kubernetes.io/needsHashSuffix: enabled } }, stringData: { a: b } }'
 agrees "a hash for what no generator made" "- plain.yaml"
 agrees "a second document" $'---\nnamePrefix: a-'
+agrees "and one inside a new item" "$(patch "{ containers: [{ name: new, env: [{ name: A }, { \$patch: replace }] }] }")"
 agrees "a cloud account" "generators: ['{ apiVersion: builtin, kind: IAMPolicyGenerator, metadata: { name: a }, cloud: gke, kubernetesService: { name: k, namespace: shop }, serviceAccount: { name: g, projectId: p } }']"
 
 # both_refuse NAME KUSTOMIZATION
