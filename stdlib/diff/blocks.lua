@@ -101,12 +101,15 @@ local function heading_of(group)
     return ("%s %s: %s%s"):format(MARKS[group.status], describe(targets[1]), group.status, note)
   end
   local names = distinct(targets, pairing.describe)
+  local kinds = distinct(targets, function(target)
+    return pairing.describe { kind = target.kind }
+  end)
   local clusters = distinct(targets, function(target)
     return target.cluster
   end)
   return ("%s %s: %s %d times%s%s"):format(
     MARKS[group.status],
-    #names == 1 and names[1] or pairing.describe { kind = targets[1].kind },
+    #names == 1 and names[1] or #kinds == 1 and kinds[1] or blocks.counted(#kinds, "kind"),
     group.status,
     #targets,
     #clusters > 0 and ", on " .. blocks.counted(#clusters, "cluster") or "",

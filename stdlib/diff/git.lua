@@ -23,6 +23,8 @@ Git.__index = Git
 
 local KINDS = { ["40000"] = "folder", ["120000"] = "link", ["160000"] = "submodule" }
 local SHA1_DIGITS = 40
+local SHALLOW_REMEDY = "this is a shallow clone, so fetch more: git fetch --unshallow origin"
+  .. " '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, set fetch-depth: 0)"
 
 ---@param folder string
 ---@return diff.Git
@@ -72,9 +74,7 @@ function Git:fail_to_find(what)
     nil,
     "--base: %s; %s",
     what,
-    is_shallow
-        and "this is a shallow clone, so fetch more: git fetch --unshallow origin" .. " '+refs/heads/*:refs/remotes/origin/*' (in GitHub Actions, set fetch-depth: 0)"
-      or "check the name, or run git fetch"
+    is_shallow and SHALLOW_REMEDY or "check the name, or run git fetch"
   )
 end
 

@@ -70,19 +70,16 @@ function Groups:add(scope, change)
     false
   target.application, target.cluster, target.home = scope.name, scope.cluster, change.home
   table.insert(self.targets, target)
-  -- The names of an Application's resources often hold that of its cluster.
-  local subject = ("s4s4s4s4s4"):pack(
-    change.status,
-    change.note or "",
-    target.kind or "",
-    target.group or "",
-    scope.name and "" or "/" .. (target.name or "")
-  )
+  -- Names do not count, since they often hold that of the cluster.
+  local verb = ("s4s4"):pack(change.status, change.note or "")
+  local kind = ("s4s4"):pack(target.kind or "", target.group or "")
   if #change.fields == 0 then
-    self:share(subject, change)
+    self:share(verb .. kind, change)
   end
   for _, field in ipairs(change.fields) do
-    self:share(subject .. key_of(field), change, field)
+    -- Metadata means the same in every kind, and a chart's version is a label on all that it makes.
+    local is_general = field.path:find "^metadata%."
+    self:share(verb .. (is_general and "" or kind) .. key_of(field), change, field)
     is_immutable = is_immutable or field.is_immutable == true
   end
   self.counts[change.status] = self.counts[change.status] + 1

@@ -67,6 +67,11 @@ ok "what is new is validated" holds "$status:$err" "1:b.yaml:3:" "Sometimes"
 compare "$(app 'imagePullPolicy: Sometimes')" "$(app 'imagePullPolicy: Sometimes')"
 prints "what has not changed is not" ""
 
+labelled=$(app '' 'labels: { chart: v1.0 }' && echo --- && secret 'type: Opaque' 'labels: { chart: v1.0 }')
+compare "$labelled" "${labelled//v1.0/v1.1}"
+shows "a label that changes on several kinds shows once" "~ 2 kinds: changed 2 times" \
+  $'+   v1.1\n# Deployment/web\n# Secret/db\n\n2 resources'
+
 for side in old new; do
   for overlay in dev prod; do
     config_map web "$overlay" | put "$side/$overlay/web.yaml"

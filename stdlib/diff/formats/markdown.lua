@@ -119,7 +119,7 @@ local function omissions(entries, lines, has_cut_rows)
   parts[#parts + 1] = entries > 0 and "the last " .. blocks.counted(entries, "block") or nil
   parts[#parts + 1] = lines > 0 and blocks.counted(lines, "line") .. " of those above" or nil
   parts[#parts + 1] = has_cut_rows and "the ends of long lines" or nil
-  local note = "**Left out to fit a comment:** %s. `--format text` shows everything.\n"
+  local note = "**Left out to fit a comment:** %s. `--format text` shows every change.\n"
   return #parts > 0 and note:format(table.concat(parts, ", ")) or ""
 end
 
