@@ -17,7 +17,7 @@ checkout() {
 
 commit() {
   git add -A
-  git commit -q --allow-empty -m "${1:-Change}"
+  git commit -q --allow-empty -m Change
 }
 
 differs_with() {

@@ -149,7 +149,7 @@ static void compare_lists(Comparison *comparison, Place before, Place after, Sch
 
 /* The two values are not equal. */
 static void compare(Comparison *comparison, Place before, Place after, Schema schema, int depth) {
-  if (!is_collection(before.value) || !is_type(after.value, before.value->type)) {
+  if (!before.value || !is_type(after.value, before.value->type) || !is_collection(after.value)) {
     record(comparison, before, after);
     return;
   }

@@ -65,9 +65,8 @@ end
 ---@param scope diff.Scope
 ---@param change diff.Change
 function Groups:add(scope, change)
-  local target, is_immutable =
-    change.identity, --[[@as diff.Target]]
-    false
+  local target = change.identity --[[@as diff.Target]]
+  local is_immutable = false
   target.application, target.cluster, target.home = scope.name, scope.cluster, change.home
   table.insert(self.targets, target)
   -- Names do not count, since they often hold that of the cluster.

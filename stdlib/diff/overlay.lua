@@ -18,7 +18,8 @@ local MOST_LINKS = 40
 ---@field children table<string, diff.Node>?
 
 ---Stands for whatever is on the disk.
-local DISK = {} --[[@as diff.Node]]
+---@type diff.Node
+local DISK = { kind = "file", id = "", git = Git.at "/" }
 
 local disk =
   { resolve = host.resolve, read = host.read, kind = host.kind, list = host.list, link = host.link }
@@ -44,10 +45,10 @@ local function fail_to_read(real, node)
   )
 end
 
----@param real string
 ---@param node diff.Node A folder or a submodule.
+---@param real string
 ---@return table<string, diff.Node>
-function Overlay:children(real, node)
+function Overlay:children(node, real)
   if node.children then
     return node.children
   end
@@ -84,7 +85,7 @@ function Overlay:node_at(real)
     local folder, name = paths.split(real)
     local parent = self:node_at(folder)
     node = parent == DISK and DISK
-      or is_folder(parent) and self:children(folder, parent --[[@as diff.Node]])[name]
+      or is_folder(parent) and self:children(parent --[[@as diff.Node]], folder)[name]
       or false
     self.nodes[real] = node
   end
@@ -185,11 +186,11 @@ function OPERATIONS.list(self, node, real)
   if not node or not is_folder(node) then
     return nil, node and "Not a directory" or ABSENT
   end
-  return report.keys(self:children(real, node))
+  return report.keys(self:children(node, real))
 end
 
 function OPERATIONS.link(self, node, real, name)
-  local child = node and is_folder(node) and self:children(real, node)[name]
+  local child = node and is_folder(node) and self:children(node, real)[name]
   if child == DISK then
     return disk.link(real, name)
   end

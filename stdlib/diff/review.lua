@@ -89,7 +89,8 @@ function Review:settle_moves()
     local scope, outcome = case.scope, case.result.outcome
     local former = self.namesakes[scope.object].scope
     if not self.present[former.key] then
-      self.present[former.key], outcome = self.present[scope.key], case.result.if_moved
+      self.present[former.key] = self.present[scope.key]
+      outcome = case.result.if_moved --[[@as diff.Outcome]]
       for _, change in ipairs(outcome.changes) do
         if change.identity.kind == "Application" then
           change.note = ("if %s is another cluster, its resources stay there too"):format(
@@ -130,11 +131,15 @@ end
 ---@param record diff.Record
 ---@return diff.Removed
 function Review:removed(record)
-  local removed, app =
-    self:verdict(record), --[[@as diff.Removed]]
-    host.unpack(record.declaration)
-  removed.name, removed.cluster = record.scope.name, record.scope.cluster
-  removed.deleted, removed.kept = {}, {}
+  local app, verdict = host.unpack(record.declaration), self:verdict(record)
+  local removed = {
+    name = record.scope.name,
+    cluster = record.scope.cluster,
+    cascades = verdict.cascades,
+    reason = verdict.reason,
+    deleted = {},
+    kept = {},
+  }
   for _, entry in ipairs(snapshot.entries(self.old, record)) do
     local is_deleted = removed.cascades and not deletion.is_kept(entry.doc, app)
     table.insert(is_deleted and removed.deleted or removed.kept, pairing.identity(entry.doc))

@@ -98,7 +98,9 @@ local function visit_owned(read, flags, visitor)
   local matched = 0
   for _, group in ipairs((select(2, owners.group(read.docs)))) do
     local owner = group.owner
-    if fleet.is_chosen(flags, owner) then
+    if
+      fleet.is_chosen(flags --[[@as render.Choice]], owner)
+    then
       local scope = { key = owner.folder, name = owner.name, cluster = owner.cluster }
       visitor.take(scope, visitor.work(scope, entries_of(group.docs, visitor)))
       matched = matched + 1
@@ -113,7 +115,7 @@ end
 ---@return integer matched
 local function visit_applications(read, flags, visitor)
   process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
-  local matched = fleet.render(read.applications, flags, {
+  local matched = fleet.render(read.applications, flags --[[@as render.Choice]], {
     reset = validate.take,
     work = function(app, docs)
       return visitor.work(scope_of(app), entries_of(docs, visitor), app.doc)

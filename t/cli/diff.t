@@ -148,9 +148,8 @@ compare "$(widget '"a\nb\n"')" "$(widget '"a\nb"')"
 shows "and a lost line break" "no line break at the end"
 compare "$(widget '"a\n"')" "$(widget '"a\r\e[2J\n"')"
 shows "control characters stay text" 'a\x0D\x1B[2J'
-echo 'emit { kind = "Bytes", text = "a\n" .. string.char(255) .. params.n .. "\n" }' >bytes.lua
-sed 's/params.n/1/' bytes.lua >old.lua
-sed 's/params.n/2/' bytes.lua >new.lua
+put old.lua <<<'emit { kind = "Bytes", text = "a\n\xFF1\n" }'
+sed s/1/2/ old.lua >new.lua
 run diff old.lua new.lua
 shows "so do bytes that are not UTF-8" '+   \xFF2'
 long=$(seq -s, 2000)
@@ -206,7 +205,7 @@ data:
   passwords: {{ list (htpasswd "a" "b") (bcrypt "c") (encryptAES "d" "e") | toJson | quote }}
 END
 cp -r noisy noisier
-sed -i '1i {{ $_ := randAlpha 5 }}{{ $_ := genCA "other" 1 }}' noisier/templates/noise.yaml
+sed -i '1i {{ if and (randAlpha 5) (genCA "other" 1) }}{{ end }}' noisier/templates/noise.yaml
 run diff noisy noisier
 prints "chance and the clock make no noise, even after a new call" ""
 
