@@ -27,7 +27,7 @@ LUA_FLAGS := $(CORE_FLAGS) $(shell pkg-config --cflags lua5.4)
 # Loading shared libraries would take longer than many whole runs do.
 CORE_LIBRARIES := -Wl,-Bstatic -lyaml -lfyaml -lcrypto -lcrypt -lpcre2-8 -lutf8proc -lz -Wl,-Bdynamic -lm
 # libedit needs libbsd, whose getentropy must not replace that of libc.
-LUA_LIBRARIES := -lc -Wl,-Bstatic -llua5.4 -ledit -ltinfo -lbsd -Wl,-Bdynamic $(CORE_LIBRARIES)
+LUA_LIBRARIES := -lc -Wl,-Bstatic -llua5.4 -lunistring -ledit -ltinfo -lbsd -Wl,-Bdynamic $(CORE_LIBRARIES)
 
 files = $(sort $(shell find $(1) -name '$(2)'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

@@ -35,7 +35,7 @@ BUILD_NEEDS=(
   gcc:cc make:make pkg-config:pkg-config libc6-dev:stdio.h lua5.4:lua5.4 liblua5.4-dev:lua5.4.pc
   libyaml-dev:yaml.h libfyaml-dev:libfyaml.h libssl-dev:openssl/sha.h
   libcrypt-dev:crypt.h libpcre2-dev:libpcre2-8.pc libutf8proc-dev:utf8proc.h zlib1g-dev:zlib.h
-  libedit-dev:histedit.h
+  libedit-dev:histedit.h libunistring-dev:unistr.h
 )
 TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit curl:curl)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)

@@ -1,62 +1,44 @@
 /* The work on bytes that the stdlib needs. */
+#define _GNU_SOURCE
+#include <endian.h>
+#include <unistd.h>
+#include <unistr.h>
+
 #include "core/base64.h"
 #include "core/sha256.h"
-#include "core/utf8.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
-/* iconv would load UTF-16 from the system's modules, which a static binary cannot count on. */
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, PAST_SURROGATES = 0xE000, PLANE = 0x10000 };
+/* iconv would load UTF-16 from the system's modules, which a static binary cannot count on.
+ * libunistring takes the machine's byte order, and allocates nothing if it is given room enough. */
 
-static uint32_t read_unit(Text text, size_t at, bool is_big_endian) {
-  const unsigned char *bytes = (const unsigned char *)text.bytes + at;
-  return (uint32_t)bytes[!is_big_endian] << 8 | bytes[is_big_endian];
+static void *reordered(Heap *heap, Text units, Text encoding) {
+  void *copy = heap_bytes(heap, units.length);
+  bool is_native = text_is(encoding, BYTE_ORDER == BIG_ENDIAN ? "UTF-16BE" : "UTF-16LE");
+  if (is_native) return memcpy(copy, units.bytes, units.length);
+  swab(units.bytes, copy, (ssize_t)units.length);
+  return copy;
 }
 
-static void write_unit(Buffer *out, uint32_t unit, bool is_big_endian) {
-  char bytes[2];
-  bytes[!is_big_endian] = (char)(unit >> 8);
-  bytes[is_big_endian] = (char)unit;
-  buffer_add(out, (Text){bytes, sizeof bytes});
+static int host_from_utf16(lua_State *L) {
+  Heap *heap = enter(L);
+  Text units = check_text(L, 1);
+  size_t length = units.length * 2 + 1;
+  uint8_t *text = heap_bytes(heap, length);
+  const uint16_t *native = reordered(heap, units, check_text(L, 2));
+  if (units.length % 2 != 0 || !u16_to_u8(native, units.length / 2, text, &length)) return 0;
+  push_text(L, (Text){(const char *)text, length});
+  return 1;
 }
 
-static bool from_utf16(Buffer *out, Text text, bool is_big_endian) {
-  if (text.length % 2 != 0) return false;
-  for (size_t at = 0; at < text.length; at += 2) {
-    uint32_t character = read_unit(text, at, is_big_endian);
-    if (character >= HIGH_SURROGATE && character < PAST_SURROGATES) {
-      at += 2;
-      uint32_t low = at < text.length ? read_unit(text, at, is_big_endian) : 0;
-      if (character >= LOW_SURROGATE || low < LOW_SURROGATE || low >= PAST_SURROGATES) return false;
-      character = PLANE + ((character - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
-    }
-    buffer_add_character(out, character);
-  }
-  return true;
-}
-
-static bool to_utf16(Buffer *out, Text text, bool is_big_endian) {
-  if (utf8_valid_length(text) != text.length) return false;
-  for (size_t at = 0; at < text.length;) {
-    uint32_t character = utf8_next(text, &at);
-    if (character >= PLANE) {
-      write_unit(out, HIGH_SURROGATE + ((character - PLANE) >> 10), is_big_endian);
-      character = LOW_SURROGATE + (character & 0x3FF);
-    }
-    write_unit(out, character, is_big_endian);
-  }
-  return true;
-}
-
-static int host_convert(lua_State *L) {
-  Buffer out = buffer_new(enter(L));
-  Text input = check_text(L, 1);
-  Text from = check_text(L, 2);
-  Text to = check_text(L, 3);
-  bool is_valid = text_is(to, "UTF-8") ? from_utf16(&out, input, text_is(from, "UTF-16BE"))
-                                       : to_utf16(&out, input, text_is(to, "UTF-16BE"));
-  if (!is_valid) return 0;
-  push_text(L, buffer_text(&out));
+static int host_to_utf16(lua_State *L) {
+  Heap *heap = enter(L);
+  Text text = check_text(L, 1);
+  size_t count = text.length + 1;
+  uint16_t *native = heap_array(heap, count, sizeof *native);
+  if (!u8_to_u16((const uint8_t *)text.bytes, text.length, native, &count)) return 0;
+  Text units = {(const char *)native, count * sizeof *native};
+  push_text(L, (Text){reordered(heap, units, check_text(L, 2)), units.length});
   return 1;
 }
 
@@ -86,7 +68,8 @@ static int host_matches_glob(lua_State *L) {
 }
 
 const luaL_Reg HOST_ENCODING[] = {
-    {"convert", host_convert},
+    {"from_utf16", host_from_utf16},
+    {"to_utf16", host_to_utf16},
     {"base64", host_base64},
     {"decode_base64", host_decode_base64},
     {"sha256", host_sha256},

@@ -126,10 +126,7 @@ function write_back.stage(plan, docs)
       for _, doc in ipairs(by_path[file.path]) do
         output.inspect(doc)
       end
-      files.write(
-        file.path,
-        file.encoding and encoding.convert(text, "UTF-8", file.encoding) or text
-      )
+      files.write(file.path, file.encoding and encoding.to_utf16(text, file.encoding) or text)
     end
   end
   validate.add(validate.take(docs))

@@ -1,12 +1,15 @@
 ---@meta host.encoding
 local encoding = {}
 
----Converts UTF-8 to UTF-16LE or UTF-16BE, or back. Nil if the bytes are not valid in `from`.
 ---@param bytes string
----@param from string
----@param to string
----@return string?
-function encoding.convert(bytes, from, to) end
+---@param name string UTF-16LE or UTF-16BE.
+---@return string? text Nil if the bytes are not valid.
+function encoding.from_utf16(bytes, name) end
+
+---@param text string
+---@param name string UTF-16LE or UTF-16BE.
+---@return string? bytes Nil if the text is not UTF-8.
+function encoding.to_utf16(text, name) end
 
 ---@param bytes string
 ---@return string

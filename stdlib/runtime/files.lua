@@ -157,7 +157,7 @@ function files.decode(bytes, name)
   if not from then
     return bytes
   end
-  local text = encoding.convert(bytes, from, "UTF-8")
+  local text = encoding.from_utf16(bytes, from)
   if not text then
     report.fail({ file = name, line = 1 }, "this file is not valid %s; save it as UTF-8", from)
   end
