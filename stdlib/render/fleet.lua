@@ -17,7 +17,7 @@ local fleet = {}
 fleet.GARBAGE_ALLOWANCE = 16 * 1024 * 1024
 
 local DEEPEST_LEVEL = 16
-local BATCH_SIZE = 250
+local BATCH_SIZE = 1000 -- Each batch forks anew, and its workers copy every page that they touch.
 local HASH_LENGTH = 16
 
 ---@class render.Choice

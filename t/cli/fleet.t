@@ -129,9 +129,9 @@ ok "and so do paths that give nothing" holds "$err" "there is no resource"
 render searched --stop-at-apps
 ok "or no Application to stop at" holds "$err" "there is no Application"
 
-for number in {1..520}; do application "app-$number" "$(at leaf)"; done >batches.yaml
+for number in {1..1020}; do application "app-$number" "$(at leaf)"; done >batches.yaml
 render batches.yaml --jobs 3
-is "several batches keep their order" "$(sed -n 's|^# Application: dev/app-||p' <<<"$out")" "$(seq 520)"
+is "several batches keep their order" "$(sed -n 's|^# Application: dev/app-||p' <<<"$out")" "$(seq 1020)"
 
 # Workers
 

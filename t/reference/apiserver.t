@@ -205,6 +205,7 @@ def compare():
             trials.append((doc, change, collection))
 
     ours = findings_by_number([doc for doc, _, _ in trials])
+    server.connection.close()  # It may have been idle for too long; the next call opens another.
     theirs = {n: text for n, (doc, _, collection) in enumerate(trials) if (text := server.refusal(collection, doc))}
 
     def describe(numbers, reasons):
