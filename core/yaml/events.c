@@ -102,6 +102,8 @@ static const char *second_opinion(const Events *events, size_t offset) {
   Text text = text_slice(events->text, events->document,
                          end == TEXT_NOT_FOUND ? events->text.length : end + 1);
   if (text.length > LONGEST_SECOND_OPINION) return NULL;
+  // libfyaml never returns from a directive that ends in part of a character.
+  if (utf8_valid_length(text) < text.length) return NULL;
 
   Fyaml fyaml;
   fyaml_open(events->heap, &fyaml, text, FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION);

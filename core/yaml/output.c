@@ -63,6 +63,18 @@ bool would_become_marker(const Writer *writer, const Slot *slot) {
          could_be_marker(text, slot->start) && !is_line_start(text, slot->start);
 }
 
+void indent_marker_before(Writer *writer, size_t end) {
+  enum { MARKER = 3 };
+  Text text = output(writer);
+  if (end < MARKER || !is_line_start(text, end - MARKER) || !could_be_marker(text, end - MARKER))
+    return;
+  if (!is_blank(text.bytes[end]) && !break_length(text, end)) return;
+  buffer_extend(&writer->out, 1);
+  char *marker = writer->out.bytes + end - MARKER;
+  memmove(marker + 1, marker, text.length - (end - MARKER));
+  *marker = ' ';
+}
+
 /* Writes the indentation of the line at `line`, and returns where its spaces end. */
 static size_t copy_indentation(Writer *writer, Text text, size_t line, size_t end, int32_t shift) {
   size_t content = skip_spaces(text, line);
@@ -74,11 +86,17 @@ static size_t copy_indentation(Writer *writer, Text text, size_t line, size_t en
   return content;
 }
 
-static size_t copy_to_line_end(Writer *writer, Text text, size_t start, size_t end) {
+/* In JSON, the breaks that are not ASCII are ordinary characters of a string. */
+static bool is_break(const Source *source, size_t at) {
+  return break_length(source->text, at) &&
+         (!source->json || is_one_of(source->text.bytes[at], "\r\n"));
+}
+
+static size_t copy_to_line_end(Writer *writer, const Source *source, size_t start, size_t end) {
   size_t at = start;
-  while (at < end && !break_length(text, at))
+  while (at < end && !is_break(source, at))
     at++;
-  write_text(writer, text_slice(text, start, at));
+  write_text(writer, text_slice(source->text, start, at));
   return at;
 }
 
@@ -87,7 +105,7 @@ void copy_inline(Writer *writer, const Source *source, size_t start, size_t end,
     write_text(writer, text_slice(source->text, start, end));
     return;
   }
-  while ((start = copy_to_line_end(writer, source->text, start, end)) < end)
+  while ((start = copy_to_line_end(writer, source, start, end)) < end)
     start = copy_indentation(writer, source->text, copy_break(writer, source, start), end, shift);
 }
 
@@ -98,7 +116,7 @@ void copy_lines(Writer *writer, const Source *source, size_t start, size_t end, 
   }
   while (start < end) {
     start = copy_indentation(writer, source->text, start, end, shift);
-    start = copy_to_line_end(writer, source->text, start, end);
+    start = copy_to_line_end(writer, source, start, end);
     if (start < end) start = copy_break(writer, source, start);
   }
 }
@@ -143,7 +161,7 @@ void copy_line_rest(Writer *writer, const Source *source, size_t start, size_t e
   bool resumes = writer->resume == source->text.bytes + start;
   // A comment may touch a quote or a bracket, but not a plain scalar.
   if (!resumes && source->text.bytes[start] == '#') write_spaces(writer, 1);
-  size_t at = copy_to_line_end(writer, source->text, start, end);
+  size_t at = copy_to_line_end(writer, source, start, end);
   if (at < end) copy_break(writer, source, at);
   writer->resume = resumes ? source->text.bytes + end : NULL;
 }

@@ -126,14 +126,18 @@ static bool keeps_joint(const Writer *writer, const Flow *flow, uint32_t after) 
 /* `after` is the joint that came before the next entry, or NO_OFFSET. */
 static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
   if (!keeps_joint(writer, flow, after)) {
+    size_t start = writer->out.length;
     write_new_joint(writer, flow, after);
+    indent_marker_before(writer, start);
     return;
   }
   Origin joint = joint_at(flow->layout, after);
   const char *first = joint.source->text.bytes + joint.start;
   bool is_touching = after > 0 && writer->resume != first;
-  write_spaces(writer,
-               is_touching && (*first == '#' || (writer->after_empty && !is_blank(*first))));
+  if (is_touching && (*first == '#' || (writer->after_empty && !is_blank(*first)))) {
+    write_spaces(writer, 1);
+    indent_marker_before(writer, writer->out.length - 1);
+  }
   copy_inline(writer, joint.source, joint.start, joint.end, flow->shift);
   if (after < flow->layout->count) flow->line = flow->layout->slots[after].column + flow->shift;
 }

@@ -86,6 +86,9 @@ void start_line(Writer *writer, int32_t indent);
 /* Whether a slot's text, written next, would newly start a line with `---` or the like. */
 bool would_become_marker(const Writer *writer, const Slot *slot);
 
+/* A line of the output may start with a scalar such as `---` only while no blank follows it. */
+void indent_marker_before(Writer *writer, size_t end);
+
 /* Copies text that starts within a line and is followed by a token. */
 void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
 

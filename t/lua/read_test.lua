@@ -21,6 +21,7 @@ refuses(yaml.parse, "a: 1\n---\nb: 2\n", ":3:", "yaml.parse_all")
 refuses(json.parse, '{\n  "a": 1,\n}', ":3:", "invalid JSON")
 refuses(yaml.parse_all, "a: 1\n\u{FEFF}---\nb: 2\n", ":2:", "byte order mark")
 refuses(json.parse, "", "empty")
+refuses(yaml.parse, "%p p\xD2", ":1:")
 for _, text in ipairs {
   "{a: 1}",
   "[1,]",

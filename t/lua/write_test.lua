@@ -35,6 +35,7 @@ case(
 )
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
+case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
 case("a scalar becomes a map", "a: 1 # c\nb: 2\n", "d.a = { k = 1 }", "a: # c\n  k: 1\nb: 2\n")
 case("a map becomes a scalar", "a: # c\n  k: 1\nb: 2\n", "d.a = 1", "a: 1 # c\nb: 2\n")
 case("an empty value is filled", "a:   # c\n", "d.a = 1", "a: 1   # c\n")
@@ -183,4 +184,12 @@ test("JSON becomes block YAML, with the keys that lead a manifest first", functi
     yaml.dump { data = 1, kind = 2, name = 3, apiVersion = 4 },
     "apiVersion: 4\nkind: 2\nname: 3\ndata: 1\n"
   )
+end)
+
+test("U+2028 and U+0085 are no line breaks in JSON that moves", function()
+  local holder = tree.copy { text = '{\n "a": {\n  "k": "\u{2028}x\u{85}y"\n }\n}' }
+  tree.embedded(holder, "text", function(value)
+    value.a.copy = value.a
+  end)
+  test.equal(json.parse(holder.text).a.copy.k, "\u{2028}x\u{85}y")
 end)
