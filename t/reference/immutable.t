@@ -27,7 +27,9 @@ is "the server takes every resource" $? 0
 taken=$(kubectl apply -f new.yaml --dry-run=server 2>/dev/null)
 run diff old.yaml new.yaml --no-validate --format json
 flagged=$("$GITOPS_LUA" -e 'for _, change in ipairs(docs[1].changes) do
-  if #tree.select(change, "fields[*].immutable") > 0 then io.write(change.resources[1].name, " ") end
+  if #tree.select(change, "fields[*].immutable") > 0 then
+    io.write(table.concat(tree.select(change, "resources[*].name"), " "), " ")
+  end
 end' - <<<"$out")
 out=
 
