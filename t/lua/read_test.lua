@@ -21,7 +21,6 @@ refuses(yaml.parse, "a: 1\n---\nb: 2\n", ":3:", "yaml.parse_all")
 refuses(json.parse, '{\n  "a": 1,\n}', ":3:", "invalid JSON")
 refuses(yaml.parse_all, "a: 1\n\u{FEFF}---\nb: 2\n", ":2:", "byte order mark")
 refuses(json.parse, "", "empty")
-refuses(yaml.parse, "%p p\xD2", ":1:")
 for _, text in ipairs {
   "{a: 1}",
   "[1,]",
@@ -86,4 +85,10 @@ test("joined files may each have a byte order mark", function()
   local text = "\u{FEFF}a: 1\n---\n\u{FEFF}b: 2\n"
   test.equal(yaml.parse_all(text), { { a = 1 }, { b = 2 } })
   test.equal(yaml.dump_all(yaml.parse_all(text)), text)
+end)
+
+test("a directive that ends in part of a character is refused", function()
+  test.fails(function()
+    yaml.parse "%p p\xD2"
+  end, ":1:")
 end)
