@@ -14,6 +14,7 @@ local flags = {}
 ---@field values string[]
 ---@field set string[]
 ---@field set_string string[]
+---@field params Tree? No flag: what `test.render` gives in place of those three.
 ---@field repo { url: string, folder: string }[]
 ---@field cluster_secrets string[]
 ---@field fetch boolean?

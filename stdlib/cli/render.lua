@@ -2,16 +2,14 @@
 
 local commit = require "cli.commit"
 local deliver = require "cli.deliver"
-local fleet = require "render.fleet"
+local findings_in = require "render.findings"
 local folder = require "cli.folder"
 local inputs = require "render.inputs"
 local output = require "runtime.output"
-local owners = require "render.owners"
 local paths = require "runtime.paths"
-local progress = require "cli.progress"
-local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
+local scopes = require "render.scopes"
 local target_of = require "cli.target"
 local validate = require "validate"
 
@@ -26,7 +24,6 @@ local MOST_NAMES_LISTED = 20
 ---@class cli.Render
 ---@field flags cli.Flags
 ---@field choice render.Choice The same table.
----@field matched integer The Applications that --app and --cluster have chosen.
 ---@field target cli.Target
 ---@field findings validate.Finding[]
 ---@field notes table<string, validate.Finding> By kind, since one is as good as another.
@@ -62,21 +59,6 @@ local function warn_of_unused(read, flags)
   end
 end
 
----@param list any[]
----@param more any[]
----@return any[] list
-local function append(list, more)
-  return table.move(more, 1, #more, #list + 1, list)
-end
-
----@param docs Tree[]
----@param owner render.Owner?
----@return validate.Finding[]
-local function findings_in(docs, owner)
-  local options = { application = owner and owner.name, manifests = true, places = output.places }
-  return append(validate.check(docs, options), validate.take(docs))
-end
-
 ---@param findings validate.Finding[]
 ---@return boolean passed
 function Render:keep(findings)
@@ -104,11 +86,10 @@ end
 
 ---@param docs Tree[]
 ---@param owner render.Owner
----@param declaration Tree? The Application itself, if it is yet to be validated.
+---@param app render.Application?
 ---@return cli.Product
-function Render:produce(docs, owner, declaration)
-  local findings, target = findings_in(docs, owner), self.target
-  findings = append(findings_in { declaration }, findings)
+function Render:produce(docs, owner, app)
+  local findings, target = findings_in(docs, owner, app), self.target
   if validate.has_errors(findings) then
     return { findings = findings }
   elseif target.folder then
@@ -134,28 +115,18 @@ end
 ---@param problem string
 ---@param name string
 function Render:fail(problem, name)
-  progress.erase()
-  if not self.flags.keep_going then
-    error(problem, 0)
-  end
-  report.write(problem .. "\n")
+  scopes.report_failure(self.choice, problem)
   table.insert(self.left_out, name)
   self.has_failed = true
-end
-
----@return boolean
-function Render:is_filtered()
-  return #self.flags.app + #self.flags.cluster > 0
 end
 
 ---Takes the resources that no Application deploys.
 ---@param batches Tree[][]
 function Render:take_unowned(batches)
   local kept, all_passed = {}, true
-  for _, batch in ipairs(batches) do
-    local docs = owners.group(batch)
+  for _, docs in ipairs(batches) do
     local passed = self:keep(findings_in(docs))
-    append(kept, passed and docs or {})
+    table.move(docs, 1, passed and #docs or 0, #kept + 1, kept)
     all_passed = all_passed and passed
   end
   if not self.target.folder then
@@ -165,47 +136,27 @@ function Render:take_unowned(batches)
   end
 end
 
----Takes the resources of the Applications that a recipe has rendered itself.
----@param batches Tree[][]
-function Render:take_owned(batches)
-  local docs = {}
-  for _, batch in ipairs(batches) do
-    append(docs, batch)
-  end
-  for _, group in ipairs((select(2, owners.group(docs)))) do
-    if fleet.is_chosen(self.choice, group.owner) then
-      if fleet.is_in_shard(self.choice, self.matched) then
-        self:take(self:produce(group.docs, group.owner), group.owner)
-      end
-      self.matched = self.matched + 1
-    end
-  end
-end
-
----@param applications Tree[]
-function Render:take_applications(applications)
-  local matched = fleet.render(applications, self.choice, {
+---@param read render.Inputs
+function Render:take_all(read)
+  local matched = scopes.visit(read, self.choice, {
+    activity = "rendered",
     -- A recipe that was only searched, or that failed, may have left findings behind.
     reset = validate.take,
-    work = function(app, docs)
-      local is_checked = self.flags.stop_at_apps or owners.of(app.doc)
-      return self:produce(docs, app.owner, not is_checked and app.doc or nil)
+    take_unowned = function(batches)
+      self:take_unowned(batches)
     end,
-    take = function(app, product)
-      self:take(product, app.owner)
+    work = function(docs, owner, app)
+      return self:produce(docs, owner, app)
+    end,
+    take = function(product, owner)
+      self:take(product, owner)
     end,
     fail = function(problem, name)
       self:fail(problem, name)
     end,
-    progress = function(done, known, has_more)
-      progress.show(
-        ("rendered %d of %d%s Applications"):format(done, known, has_more and "+" or "")
-      )
-    end,
   })
-  progress.erase()
-  if self.matched + matched == 0 and self:is_filtered() and not self.has_failed then
-    report.fail(nil, "no Application matches --app and --cluster; --stop-at-apps prints them all")
+  if not self.has_failed then
+    scopes.check_matched(self.choice, matched)
   end
 end
 
@@ -235,7 +186,7 @@ function Render:finish()
     return math.max(status, deliver(flags, { is_checked = true }))
   end
   -- Only a run that has seen every Application knows which ones are gone.
-  if status == 0 and not self:is_filtered() and not flags.shard then
+  if status == 0 and not scopes.is_filtered(self.choice) and not flags.shard then
     folder.sweep(root, self.folders, commit.spool)
   end
   return math.max(status, commit.finish "")
@@ -250,7 +201,6 @@ return function(flags)
   local render = setmetatable({
     flags = flags,
     choice = flags,
-    matched = 0,
     target = target_of(flags),
     findings = {},
     notes = {},
@@ -261,13 +211,6 @@ return function(flags)
   local read = inputs.read(flags.operands, flags)
   warn_of_unused(read, flags)
   render:keep(validate.take(read.docs))
-  if not flags.stop_at_apps then
-    if not render:is_filtered() and fleet.is_in_shard(render.choice, 0) then
-      render:take_unowned(read.batches)
-    end
-    render:take_owned(read.batches)
-  end
-  process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
-  render:take_applications(read.applications)
+  render:take_all(read)
   return render:finish()
 end

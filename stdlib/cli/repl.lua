@@ -40,30 +40,11 @@ end
 ---@param flags cli.Flags
 ---@return Tree[]
 local function render(flags)
-  local fleet, owners = require "render.fleet", require "render.owners"
-  local choice = flags --[[@as render.Choice]]
-  local read, docs = require("render.inputs").read(flags.operands, flags), {}
-  for _, batch in ipairs(flags.stop_at_apps and {} or read.batches) do
-    for _, doc in ipairs(batch) do
-      local owner = owners.of(doc)
-      local is_chosen = owner and fleet.is_chosen(choice, owner) or #flags.app + #flags.cluster == 0
-      docs[#docs + 1] = is_chosen and doc or nil
-    end
+  local scopes, choice = require "render.scopes", flags --[[@as render.Choice]]
+  local docs, matched = scopes.gather(require("render.inputs").read(flags.operands, flags), choice)
+  if matched then
+    scopes.check_matched(choice, matched)
   end
-  -- Trees do not cross between processes.
-  choice.jobs = 1
-  fleet.render(read.applications, choice, {
-    work = function(_, own)
-      table.move(own, 1, #own, #docs + 1, docs)
-    end,
-    take = function() end,
-    fail = function(problem)
-      if not flags.keep_going then
-        error(problem, 0)
-      end
-      report.write(problem .. "\n")
-    end,
-  })
   return docs
 end
 
@@ -103,7 +84,6 @@ return function(flags)
   require("explain").enable()
   open_sandbox(flags)
   inputs.fill_params(flags)
-  require("explain").enable()
   local docs = load_documents(flags)
   if terminal.is_input() then
     greet(#docs)

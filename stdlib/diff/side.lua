@@ -2,13 +2,11 @@
 -- resources, or the resources that no Application deploys.
 
 local Application = require "render.application"
-local fleet = require "render.fleet"
 local inputs = require "render.inputs"
 local owners = require "render.owners"
 local paths = require "runtime.paths"
-local process = require "host.process"
-local progress = require "cli.progress"
 local resource = require "k8s.resource"
+local scopes = require "render.scopes"
 local tree = require "host.tree"
 local validate = require "validate"
 
@@ -41,9 +39,13 @@ local function key_of(app)
   return ("%s/%s\0%s"):format(app.namespace, app.name, app.owner.cluster)
 end
 
----@param app render.Application
+---@param owner render.Owner
+---@param app render.Application?
 ---@return diff.Scope
-local function scope_of(app)
+local function scope_of(owner, app)
+  if not app then
+    return { key = owner.folder, name = owner.name, cluster = owner.cluster }
+  end
   return {
     key = key_of(app),
     name = app.name,
@@ -89,56 +91,10 @@ local function unowned_entries(read, start, visitor)
   return entries
 end
 
----Visits the Applications that a recipe has rendered itself.
----@param read render.Inputs
----@param flags cli.Flags
----@param visitor diff.Visitor
----@return integer matched
-local function visit_owned(read, flags, visitor)
-  local matched = 0
-  for _, group in ipairs((select(2, owners.group(read.docs)))) do
-    local owner = group.owner
-    if
-      fleet.is_chosen(flags --[[@as render.Choice]], owner)
-    then
-      local scope = { key = owner.folder, name = owner.name, cluster = owner.cluster }
-      visitor.take(scope, visitor.work(scope, entries_of(group.docs, visitor)))
-      matched = matched + 1
-    end
-  end
-  return matched
-end
-
----@param read render.Inputs
----@param flags cli.Flags
----@param visitor diff.Visitor
----@return integer matched
-local function visit_applications(read, flags, visitor)
-  process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
-  local matched = fleet.render(read.applications, flags --[[@as render.Choice]], {
-    reset = validate.take,
-    work = function(app, docs)
-      return visitor.work(scope_of(app), entries_of(docs, visitor), app.doc)
-    end,
-    take = function(app, result)
-      visitor.take(scope_of(app), result, app.doc)
-    end,
-    fail = function(problem, name, app)
-      progress.erase()
-      visitor.fail(problem, name, app and scope_of(app), app and app.doc)
-    end,
-    progress = function(done, known)
-      progress.show(("compared %d of %d Applications"):format(done, known))
-    end,
-  })
-  progress.erase()
-  return matched
-end
-
 ---@param flags cli.Flags
 ---@return boolean
 function side.is_filtered(flags)
-  return #flags.app + #flags.cluster > 0
+  return scopes.is_filtered(flags --[[@as render.Choice]])
 end
 
 ---@class diff.Source
@@ -157,8 +113,19 @@ function side.visit(source, flags, visitor)
     local scope = { key = "" }
     visitor.take(scope, visitor.work(scope, entries))
   end
-  local matched = flags.stop_at_apps and 0 or visit_owned(read, flags, visitor)
-  return matched + visit_applications(read, flags, visitor)
+  return scopes.visit(read, flags --[[@as render.Choice]], {
+    activity = "compared",
+    reset = validate.take,
+    work = function(docs, owner, app)
+      return visitor.work(scope_of(owner, app), entries_of(docs, visitor), app and app.doc)
+    end,
+    take = function(result, owner, app)
+      visitor.take(scope_of(owner, app), result, app and app.doc)
+    end,
+    fail = function(problem, name, app)
+      visitor.fail(problem, name, app and scope_of(app.owner, app), app and app.doc)
+    end,
+  })
 end
 
 return side

@@ -5,12 +5,10 @@ local confidential = require "explain.confidential"
 local deletions = require "explain.deletions"
 local encoding = require "host.encoding"
 local fields = require "explain.fields"
-local fleet = require "render.fleet"
 local kinds = require "k8s.kinds"
-local owners = require "render.owners"
-local progress = require "cli.progress"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
+local scopes = require "render.scopes"
 local syntax = require "host.syntax"
 
 local MOST_NAMES_LISTED = 10
@@ -135,66 +133,36 @@ function Search:take(haul)
   end
 end
 
----@return boolean
-function Search:is_filtered()
-  return #self.flags.app + #self.flags.cluster > 0
-end
-
 ---@param read render.Inputs
----@return integer matched The Applications that a recipe has rendered, and the flags choose.
-function Search:look_at_given(read)
-  local matched = 0
-  for _, batch in ipairs(read.batches) do
-    local unowned, groups = owners.group(batch)
-    self:take(self:examine(self:is_filtered() and {} or unowned))
-    for _, group in ipairs(groups) do
-      if
-        fleet.is_chosen(self.flags --[[@as render.Choice]], group.owner)
-      then
-        matched = matched + 1
-        self:take(self:examine(group.docs, group.owner))
-      end
-    end
-  end
-  for _, doc in ipairs(read.applications) do
-    self:take(self:examine { doc.kind == "ApplicationSet" and doc or nil })
-  end
-  return matched
-end
-
----@param applications Tree[]
 ---@param stops_at_apps boolean
 ---@return integer matched
-function Search:look_at_fleet(applications, stops_at_apps)
+function Search:look(read, stops_at_apps)
   local choice = setmetatable({ stop_at_apps = stops_at_apps }, { __index = self.flags })
   ---@cast choice render.Choice
-  local matched = fleet.render(applications, choice, {
+  return scopes.visit(read, choice, {
+    activity = "searched",
     reset = deletions.take,
-    work = function(app, docs)
+    take_unowned = function(batches)
+      for _, batch in ipairs(batches) do
+        self:take(self:examine(batch))
+      end
+    end,
+    work = function(docs, owner, app)
       -- An Application that another deploys has a turn of its own.
-      local own = { app.doc }
+      local own = { app and app.doc }
       for _, doc in ipairs(docs) do
         own[#own + 1] = Application.kind_of(doc) ~= "Application" and doc or nil
       end
-      return self:examine(own, app.owner)
+      return self:examine(own, owner)
     end,
-    take = function(_, haul)
+    take = function(haul)
       self:take(haul)
     end,
     fail = function(problem)
-      progress.erase()
-      if not self.flags.keep_going then
-        error(problem, 0)
-      end
-      report.write(problem .. "\n")
+      scopes.report_failure(choice, problem)
       self.has_failed = true
     end,
-    progress = function(done, known)
-      progress.show(("searched %d of %d Applications"):format(done, known))
-    end,
   })
-  progress.erase()
-  return matched
 end
 
 ---The names that hold the wanted one, as after a prefix; or else the nearest that there are.
@@ -228,19 +196,20 @@ end
 ---An Application or ApplicationSet that was given is explained without its sources.
 ---@param read render.Inputs
 function Search:run(read)
-  local matched = self:look_at_given(read)
-  local kind = self.kind:gsub("%.argoproj%.io$", "")
-  if kind == "application" then
-    matched = matched + self:look_at_fleet(read.applications, true)
+  local kind, matched = self.kind:gsub("%.argoproj%.io$", ""), 0
+  if kind == "applicationset" then
+    self:take(self:examine(read.applications))
+  elseif kind == "application" then
+    matched = self:look(read, true)
   end
-  if not self.groups[1] or kind ~= "application" and kind ~= "applicationset" then
-    matched = matched + self:look_at_fleet(read.applications, false)
+  if not self.groups[1] then
+    matched = matched + self:look(read, false)
   end
   if not self.groups[1] then
     self:take { matches = self.deleted, others = {} }
   end
-  if matched == 0 and not self.groups[1] and self:is_filtered() and not self.has_failed then
-    report.fail(nil, "no Application matches --app and --cluster; render --stop-at-apps prints all")
+  if not self.groups[1] and not self.has_failed then
+    scopes.check_matched(self.flags --[[@as render.Choice]], matched)
   end
 end
 

@@ -27,6 +27,7 @@ local HASH_LENGTH = 16
 ---@field jobs? integer
 ---@field stop_at_apps? boolean An Application gives itself in place of its resources.
 ---@field allow_cycles? boolean
+---@field keep_going? boolean
 
 ---@class render.Visitor
 ---@field work fun(app: render.Application, docs: Tree[]): any May run in a worker, so it returns plain data.

@@ -38,6 +38,9 @@ end
 ---@param flags cli.Flags
 ---@return Tree[]
 local function run_recipe(path, flags)
+  if flags.params then
+    return require "render.recipe"(path, tree.copy(flags.params))
+  end
   local params = require "params"
   require("cli.inputs").fill_params(flags)
   return require "render.recipe"(path, tree.copy(params))

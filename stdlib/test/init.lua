@@ -16,6 +16,7 @@ local test = {
   contains = assertions.contains,
   equal = assertions.equal,
   fails = assertions.fails,
+  render = recipes.render,
   run = recipes.run,
   skip = cases.skip,
   snapshot = snapshots.check,

@@ -69,6 +69,41 @@ end)
 END
 run test web
 gives "test.run and test.valid" 0 "1..5"
+mkdir .git
+put fleet/chart/Chart.yaml <<<$'apiVersion: v2\nname: web\nversion: 1.0.0'
+put fleet/chart/templates/map.yaml <<'END'
+{ apiVersion: v1, kind: ConfigMap, metadata: { name: {{ .Values.name | default "web" }} }, data: { at: {{ .Release.Name }} } }
+END
+put fleet/apps/web.yaml <<'END'
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: web, namespace: argocd }
+spec:
+  generators: [{ list: { elements: [{ cluster: dev }, { cluster: prod }] } }]
+  template:
+    metadata: { name: "web-{{cluster}}" }
+    spec:
+      project: default
+      destination: { name: "{{cluster}}", namespace: shop }
+      source: { repoURL: https://example.com/r.git, path: fleet/chart }
+END
+put fleet/map.lua <<<'emit(k8s.config_map { name = params.name or "map" })'
+put fleet/fleet_test.lua <<'END'
+local function at(options) return tree.select(test.render("apps/", options), "[*].data.at") end
+local function name(path, params) return test.render(path, { params = params })[1].metadata.name end
+test("all", function() test.equal(at(), { "web-dev", "web-prod" }) end)
+test("cluster", function() test.equal(at { cluster = "p*" }, { "web-prod" }) end)
+test("app", function() test.equal(at { app = "web-dev" }, { "web-dev" }) end)
+test("no match", function() test.fails(function() at { app = "db" } end, "no Application in apps/") end)
+test("chart", function() test.equal({ name("chart", { name = "a" }), name "chart" }, { "a", "web" }) end)
+test("recipe", function() test.equal({ name("map.lua", { name = "a" }), name "map.lua" }, { "a", "map" }) end)
+test("invalid", function() test.fails(function() name("chart", { name = "A_B" }) end, "map.yaml:1", "A_B") end)
+test("idle params", function() test.fails(function() at { params = { a = 1 } } end, "is neither") end)
+test("missing", function() test.fails(function() name "app" end, "fleet/app") end)
+END
+run test fleet --repo https://example.com/r.git=. --set name=ignored
+gives "test.render" 0 "1..9"
+
 put policy/a_test.lua <<<'test("a", function() finding(tree.copy { a = 1 }, "no good") end) test("b", function() end)'
 run test policy
 gives "a finding fails its test alone" 1 "not ok 1" "no good" $'\nok 2'

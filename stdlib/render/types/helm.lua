@@ -213,6 +213,7 @@ function helm.render_path(path, flags)
     layers[position] = file == "-" and values.of_stream(documents.read_input().stream)
       or values.read_file(file)
   end
+  layers[#layers + 1] = flags.params
   return release.render(charts.load(path), {
     values = layers,
     set = flags_of(flags.set, "--set"),

@@ -1,0 +1,157 @@
+-- From what the paths hold to resources, a scope at a time: those that no Application deploys, and
+-- then those of each Application that is chosen. Every command that renders goes this way.
+
+local fleet = require "render.fleet"
+local owners = require "render.owners"
+local process = require "host.process"
+local progress = require "render.progress"
+local report = require "runtime.report"
+
+local scopes = {}
+
+---`app` is nil where a recipe has rendered the Application itself.
+---@class render.ScopeVisitor
+---@field take_unowned? fun(batches: Tree[][]) Two batches may hold the same resource.
+---@field work fun(docs: Tree[], owner: render.Owner, app: render.Application?): any May run in a worker, so it returns plain data.
+---@field take? fun(result: any, owner: render.Owner, app: render.Application?) Gets those results, in order.
+---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
+---@field reset? function Runs before an Application is rendered, in the same process.
+---@field activity? string For the line of progress, such as "rendered".
+
+---@param choice render.Choice
+---@return boolean
+function scopes.is_filtered(choice)
+  return #(choice.app or {}) + #(choice.cluster or {}) > 0
+end
+
+---Ends the run with the failure of an Application, or under --keep-going only reports it.
+---@param choice render.Choice
+---@param problem string
+function scopes.report_failure(choice, problem)
+  if not choice.keep_going then
+    error(problem, 0)
+  end
+  report.write(problem .. "\n")
+end
+
+---A filter that chooses nothing is more likely a slip than meant.
+---@param choice render.Choice
+---@param matched integer From `visit`.
+function scopes.check_matched(choice, matched)
+  if matched == 0 and scopes.is_filtered(choice) then
+    report.fail(nil, "no Application matches --app and --cluster; render --stop-at-apps prints all")
+  end
+end
+
+---@param read render.Inputs
+---@return Tree[][]
+local function unowned_batches(read)
+  local batches = {}
+  for position, batch in ipairs(read.batches) do
+    batches[position] = owners.group(batch)
+  end
+  return batches
+end
+
+---Visits the Applications that a recipe has rendered itself.
+---@param read render.Inputs
+---@param choice render.Choice
+---@param visitor render.ScopeVisitor
+---@return integer matched
+local function visit_owned(read, choice, visitor)
+  local matched = 0
+  for _, group in ipairs((select(2, owners.group(read.docs)))) do
+    if fleet.is_chosen(choice, group.owner) then
+      if fleet.is_in_shard(choice, matched) then
+        local result = visitor.work(group.docs, group.owner)
+        if visitor.take then
+          visitor.take(result, group.owner)
+        end
+      end
+      matched = matched + 1
+    end
+  end
+  return matched
+end
+
+---@param applications Tree[]
+---@param choice render.Choice
+---@param visitor render.ScopeVisitor
+---@return integer matched
+local function visit_fleet(applications, choice, visitor)
+  process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
+  local matched = fleet.render(applications, choice, {
+    reset = visitor.reset,
+    work = function(app, docs)
+      return visitor.work(docs, app.owner, app)
+    end,
+    take = function(app, result)
+      if visitor.take then
+        visitor.take(result, app.owner, app)
+      end
+    end,
+    fail = function(problem, name, app)
+      progress.erase()
+      visitor.fail(problem, name, app)
+    end,
+    progress = visitor.activity
+      and function(done, known, has_more)
+        progress.show(
+          ("%s %d of %d%s Applications"):format(
+            visitor.activity,
+            done,
+            known,
+            has_more and "+" or ""
+          )
+        )
+      end,
+  })
+  progress.erase()
+  return matched
+end
+
+---@param read render.Inputs
+---@param choice render.Choice
+---@param visitor render.ScopeVisitor
+---@return integer matched The Applications that `app` and `cluster` choose, in any shard.
+function scopes.visit(read, choice, visitor)
+  if choice.stop_at_apps then
+    return visit_fleet(read.applications, choice, visitor)
+  end
+  if visitor.take_unowned and not scopes.is_filtered(choice) and fleet.is_in_shard(choice, 0) then
+    visitor.take_unowned(unowned_batches(read))
+  end
+  return visit_owned(read, choice, visitor) + visit_fleet(read.applications, choice, visitor)
+end
+
+---All the resources, as trees of this process.
+---@param read render.Inputs
+---@param choice render.Choice
+---@param inspect? fun(docs: Tree[], owner: render.Owner?, app: render.Application?) Sees each scope.
+---@return Tree[] docs
+---@return integer? matched Nil if an Application has failed.
+function scopes.gather(read, choice, inspect)
+  local all, has_failed = {}, false
+  local function add(docs, owner, app)
+    table.move(docs, 1, #docs, #all + 1, all)
+    if inspect then
+      inspect(docs, owner, app)
+    end
+  end
+  -- Trees do not cross between processes.
+  local matched = scopes.visit(read, setmetatable({ jobs = 1 }, { __index = choice }), {
+    take_unowned = function(batches)
+      for _, batch in ipairs(batches) do
+        add(batch)
+      end
+    end,
+    work = add,
+    fail = function(problem)
+      scopes.report_failure(choice, problem)
+      has_failed = true
+    end,
+  })
+  return all, not has_failed and matched or nil
+end
+
+return scopes
