@@ -21,7 +21,8 @@ Usage: ./build.sh [COMMAND]
   fmt                 format the code
   docs                write docs/api.md from the annotations
   bench [NAME [PATH]] run the benchmarks, or one of them, perhaps on an input of your own
-  tools               install the reference tools from conda-forge into build/tools
+  tools               install the programs without which some tests skip: shells and the like
+                      from Debian, and the reference tools from conda-forge into build/tools
 END
 }
 
@@ -37,7 +38,9 @@ BUILD_NEEDS=(
   libcrypt-dev:crypt.h libpcre2-dev:libpcre2-8.pc libutf8proc-dev:utf8proc.h zlib1g-dev:zlib.h
   libedit-dev:histedit.h libunistring-dev:unistr.h
 )
-TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit curl:curl)
+TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git)
+# Tests that need one of these, or of CONDA_TOOLS, skip without it.
+OPTIONAL_NEEDS=(zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit curl:curl)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
 FUZZ_NEEDS=(clang:clang libclang-rt-dev:libclang_rt.fuzzer python3:python3)
 BENCH_NEEDS=(python3:python3 time:/usr/bin/time)
@@ -206,7 +209,7 @@ case $command in
   fmt) format ;;
   docs) build; cp build/api.md docs/api.md ;;
   bench) bench "$@" ;;
-  tools) install_tools ;;
+  tools) need "${OPTIONAL_NEEDS[@]}"; install_tools ;;
   help | -h | --help) usage ;;
   *) usage >&2; exit 2 ;;
 esac

@@ -12,7 +12,7 @@ flags_in() {
 # has TOOL: whether it is on PATH. If not, a skipped test says so.
 has() {
   command -v "$1" >/dev/null && return
-  skip "$1 is not on PATH"
+  skip "$1 is not on PATH; ./build.sh tools installs it"
   return 1
 }
 
