@@ -27,7 +27,7 @@ put apps/list.lua <<<'io.write(table.concat(fs.glob "[a-c]*/*.*", " "), " ", tos
 run apps/list.lua
 prints "fs.glob gives paths that fs.read takes" "c/d.json chart/Chart.yaml false"
 
-printf 'a: é\r\n' | iconv -t UTF-16 >wide.yaml
+printf 'a: é\r\n' | iconv -f UTF-8 -t UTF-16 >wide.yaml
 run -e 'docs[1].a' wide.yaml
 prints "UTF-16" "é"
 

@@ -44,9 +44,9 @@ ok "a document that is a list is saved as one" cmp list.yaml saved.yaml
 ln -s edit/a.yaml link.yaml
 run -w -e 'docs[1].k = 2' link.yaml
 ok "a link is followed" test -L link.yaml -a "$(tail -n 1 edit/a.yaml)" = "k: 2"
-printf 'a: é\r\n' | iconv -t UTF-16 >wide.yaml
+printf 'a: é\r\n' | iconv -f UTF-8 -t UTF-16 >wide.yaml
 run -w -e 'docs[1].b = 1' wide.yaml
-is "UTF-16 stays UTF-16" "$(iconv -f UTF-16 wide.yaml)" $'a: é\r\nb: 1\r'
+is "UTF-16 stays UTF-16" "$(iconv -f UTF-16 -t UTF-8 wide.yaml)" $'a: é\r\nb: 1\r'
 for order in BE LE; do
   printf '\xef\xbb\xbfa: é😀\n' | iconv -f UTF-8 -t UTF-16$order >wide.yaml
   run -w -e 'docs[1].b = utf8.codepoint(docs[1].a, 3)' wide.yaml
