@@ -116,7 +116,7 @@ flags.ALL = {
     value = "FILE|DIR/",
     help = "write to a file, or a file per resource",
   },
-  { name = "dry-run", help = "with -w or -o: write nothing, exit 1 if anything would change" },
+  { name = "dry-run", help = "write no file, and exit 1 if one would change" },
   {
     name = "format",
     value = "FORMAT",
@@ -189,7 +189,7 @@ flags.ALL = {
     value = "VERSION",
     parse = parse_kube_version,
     expects = "a version of Kubernetes, such as 1.31 or v1.31.2",
-    help = "the cluster's version (1.34 by default)",
+    help = "the cluster's version (by default 1.34, and 1.36 for charts)",
   },
   {
     name = "api-versions",

@@ -10,12 +10,33 @@ local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
 
----@param flags cli.Flags
----@param recipe string?
-local function check_usage(flags, recipe)
-  if recipe and paths.extension(recipe):find "^ya?ml$" then
+---@param argument string Any text, which may be no valid path at all.
+---@return string? kind
+local function kind_of(argument)
+  local is_path, kind = report.try(host.kind, argument)
+  return is_path and kind or nil
+end
+
+---A first operand that names no command is taken for a recipe, though it may be meant otherwise.
+---@param recipe string
+local function check_recipe(recipe)
+  local kind = kind_of(recipe)
+  if paths.extension(recipe):find "^ya?ml$" then
     report.fail(nil, "%s is not a recipe; to print it, run: gitops-lua -e docs %s", recipe, recipe)
-  elseif flags.write and #flags.operands == 0 then
+  elseif kind == "folder" then
+    report.fail(nil, "%s is a folder; to render it, run: gitops-lua render %s", recipe, recipe)
+  elseif not kind and recipe:find "^[%a-]+$" then
+    local names = { "--help", "--version" }
+    for _, command in ipairs(require("cli.commands").ALL) do
+      table.insert(names, command.name)
+    end
+    report.fail(nil, "there is no command '%s'%s", recipe, report.choices(recipe, names))
+  end
+end
+
+---@param flags cli.Flags
+local function check_usage(flags)
+  if flags.write and #flags.operands == 0 then
     report.fail(nil, "-w needs the files or folders to edit")
   elseif flags.dry_run and not flags.write and not flags.output and #flags.allow_write == 0 then
     report.fail(nil, "--dry-run goes with -w, -o or --allow-write")
@@ -27,13 +48,6 @@ local function check_usage(flags, recipe)
       report.fail(nil, "-w cannot write to standard input; leave -w out, and emit(docs)")
     end
   end
-end
-
----@param argument string Any text, which may be no valid path at all.
----@return boolean
-local function names_something(argument)
-  local is_path, kind = report.try(host.kind, argument)
-  return is_path and kind ~= nil
 end
 
 ---A recipe may read below its root, and the paths that the command line names.
@@ -48,7 +62,7 @@ local function open_sandbox(flags, recipe)
   for _, operand in ipairs(flags.operands) do
     if flags.write or not recipe then
       host.grant(inputs.reach_of(operand), flags.write and "write" or "read")
-    elseif names_something(operand) then
+    elseif kind_of(operand) then
       host.grant(operand, "read")
       files.arguments[operand] = true
     end
@@ -111,7 +125,10 @@ end
 ---@return integer status
 return function(flags)
   local recipe = not flags.evaluate and table.remove(flags.operands, 1) or nil
-  check_usage(flags, recipe)
+  if recipe then
+    check_recipe(recipe)
+  end
+  check_usage(flags)
   open_sandbox(flags, recipe)
   inputs.fill_params(flags)
 

@@ -22,6 +22,12 @@ run -e
 fails "a missing value" "needs a value"
 run cm.yaml
 fails "a manifest in place of a recipe" "-e docs cm.yaml"
+run rendr cm.yaml
+fails "a misspelt command" "there is no command 'rendr'; did you mean 'render'?"
+run help
+fails "a flag without its dashes" "--help"
+run .
+fails "a folder in place of a recipe" "gitops-lua render ."
 run -e docs mc.yaml
 fails "a missing file" "mc.yaml" "did you mean 'cm.yaml'"
 
