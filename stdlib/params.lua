@@ -86,6 +86,14 @@ local function from_text(value, wanted, default)
   return value
 end
 
+---Where every value is a string, saying that one is a string would not tell what is wrong with it.
+---@param value any
+---@return string
+local function describe(value)
+  local is_text = are_text and type(value) == "string"
+  return is_text and ("'%s'"):format(value) or check.describe(value)
+end
+
 ---@param name string
 ---@param declaration params.Declaration
 local function apply(name, declaration)
@@ -114,7 +122,7 @@ local function apply(name, declaration)
         name,
         about,
         check.with_article(wanted),
-        check.describe(value)
+        describe(value)
       )
     end
     values[name] = value

@@ -13,7 +13,8 @@ RUN ./build.sh package \
 
 FROM ${BASE}
 COPY --from=build /unpacked /usr/local
-COPY recipes/argo-plugin/plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
+# Unlike the file in the checkout, the installed one is readable by all, whatever your umask.
+COPY --from=build /unpacked/share/gitops-lua/recipes/argo-plugin/plugin.yaml /home/argocd/cmp-server/config/
 # Argo CD's own user, with which the sidecar shares a socket.
 USER 999
 ENTRYPOINT ["gitops-lua"]

@@ -9,6 +9,7 @@ local paths = require "runtime.paths"
 local plugin = require "render.types.plugin"
 local process = require "host.process"
 local report = require "runtime.report"
+local resources = require "render.resources"
 local run_recipe = require "render.recipe"
 local sandbox = require "runtime.sandbox"
 local syntax = require "host.syntax"
@@ -125,7 +126,7 @@ end
 
 ---@return integer status
 function steps.generate()
-  local docs = require("render.resources").append({}, run {})
+  local docs = resources.append({}, run { is_source = true })
   local application = variable "ARGOCD_APP_NAME"
   validate.add(
     validate.check(docs, { application = application, manifests = true, places = output.places })

@@ -8,6 +8,7 @@ local inputs = require "cli.inputs"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
+local resources = require "render.resources"
 local sandbox = require "runtime.sandbox"
 local tree = require "tree"
 
@@ -94,7 +95,7 @@ local function as_resources(docs)
   for position, doc in ipairs(docs) do
     trees[position] = output.settled(doc)
   end
-  return require("render.resources").append({}, trees)
+  return resources.append({}, trees)
 end
 
 ---@alias filter.Load fun(globals: table): function

@@ -9,6 +9,7 @@ local params = require "params"
 local process = require "host.process"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
+local resources = require "render.resources"
 local secrets = require "runtime.secrets"
 local tree = require "tree"
 local validate = require "validate"
@@ -22,14 +23,30 @@ local function annotation(doc, name)
   return tree.get(doc, ('metadata.annotations["%s"]'):format(name))
 end
 
+---@param map Tree
+---@param key string It may be missing, or null.
+---@param wanted "map"|"list"
+local function expect(map, key, wanted)
+  local value = tree.get(map, key)
+  if value ~= nil and tree.type(value) ~= wanted then
+    report.fail({ map, key }, "%s must be a %s, not %s", key, wanted, check.describe(value))
+  end
+end
+
 ---@return Tree
 local function read_list()
   local stream = documents.read_input().stream
   local list = stream[1]
   if #stream ~= 1 or not check.is(list, "map") or list.kind ~= "ResourceList" then
     report.fail(nil, "krm reads one ResourceList; for plain manifests, use post-render or -e")
-  elseif list.items ~= nil and list.items ~= null and tree.type(list.items) ~= "list" then
-    report.fail({ list, "items" }, "items must be a list, not %s", check.describe(list.items))
+  end
+  expect(list, "items", "list")
+  expect(list, "functionConfig", "map")
+  for position, item in ipairs(tree.get(list, "items", {})) do
+    if tree.type(item) ~= "map" then
+      local where = { list, ("items[%d]"):format(position) }
+      report.fail(where, "an item must be a resource, not %s", check.describe(item))
+    end
   end
   return list
 end
@@ -40,8 +57,10 @@ end
 ---@return filter.Load?
 local function configure(config, recipe)
   local is_config_map = config.kind == "ConfigMap"
-  local spec = tree.get(config, is_config_map and "data" or "spec")
-  spec = config.kind == "Recipe" and spec or { params = spec }
+  local key = is_config_map and "data" or "spec"
+  expect(config, key, "map")
+  local settings = tree.get(config, key)
+  local spec = config.kind == "Recipe" and settings or { params = settings }
   check.options("functionConfig.spec", spec, SPEC_RULES, "field")
   getmetatable(params).__exchange(tree.copy(spec.params or {}), nil, is_config_map)
   if spec.file and spec.code or recipe and (spec.file or spec.code) then
@@ -130,7 +149,7 @@ end
 ---@return Tree[] configs
 local function read_items(list, config)
   local docs, configs, own = {}, {}, config.kind and filter.identity(config)
-  for _, doc in ipairs(require("render.resources").append({}, tree.get(list, "items", {}))) do
+  for _, doc in ipairs(resources.append({}, tree.get(list, "items", {}))) do
     table.insert(filter.identity(doc) == own and configs or docs, doc)
   end
   return docs, configs
@@ -141,7 +160,7 @@ end
 return function(flags)
   local recipe = filter.open("krm", flags)
   local list = read_list()
-  local config = tree.type(list.functionConfig) == "map" and list.functionConfig or tree.copy {}
+  local config = tree.get(list, "functionConfig") or tree.copy {}
   local load = configure(config, recipe)
   local docs, configs = read_items(list, config)
   if load then

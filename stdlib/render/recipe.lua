@@ -5,11 +5,28 @@ local files = require "runtime.files"
 local output = require "runtime.output"
 local params = require "params"
 local paths = require "runtime.paths"
+local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
 
 ---@class render.RecipeOptions
 ---@field are_text? boolean The values hold only strings, which `params.declare` gives their types.
+---@field is_source? boolean Argo CD deploys what it emits.
 ---@field declared? table<string, params.Declaration> Set to what the recipe declared, even if it failed.
+
+---Argo CD takes no output as the wish to prune everything, and refuses a document without a kind.
+---@param path string
+---@param docs Tree[]
+---@param is_meant boolean
+local function check_source(path, docs, is_meant)
+  if #docs == 0 and not is_meant then
+    report.fail(nil, "%s emits nothing; add emit(docs), or emit {} to deploy no resources", path)
+  end
+  for _, doc in ipairs(docs) do
+    if type(doc) == "table" and doc ~= null and doc.kind == nil then
+      report.fail(doc, "%s emits a document without a kind, which Argo CD refuses", path)
+    end
+  end
+end
 
 ---@param path string From the working folder.
 ---@param values Tree What the recipe gets as `params`.
@@ -33,7 +50,7 @@ return function(path, values, variables, options)
   files.base = paths.split(path)
   -- Which recipes ran before this one depends on the number of workers.
   math.randomseed(0)
-  local succeeded, docs, text = pcall(output.capture, function()
+  local succeeded, docs, text, is_meant = pcall(output.capture, function()
     sandbox.load_file(path, globals)()
   end)
   files.base = outer_base
@@ -41,8 +58,9 @@ return function(path, values, variables, options)
   if not succeeded then
     error(docs, 0)
   end
-  return documents.append(
-    docs,
-    documents.read_either(text, ("(the text that %s wrote)"):format(path))
-  )
+  documents.append(docs, documents.read_either(text, ("(the text that %s wrote)"):format(path)))
+  if options.is_source then
+    check_source(path, docs, is_meant or text ~= "")
+  end
+  return docs
 end

@@ -148,16 +148,17 @@ end
 ---@param produce function
 ---@return Tree[] docs
 ---@return string text
+---@return boolean is_meant Whether it called `emit`.
 function output.capture(produce)
-  local outer = pieces
-  pieces = {}
+  local outer, was_meant = pieces, output.is_meant
+  pieces, output.is_meant = {}, false
   local succeeded, problem = xpcall(produce, report.handler)
-  local docs, text = output.documents(), output.render(nil)
-  pieces = outer
+  local docs, text, is_meant = output.documents(), output.render(nil), output.is_meant
+  pieces, output.is_meant = outer, was_meant
   if not succeeded then
     error(problem, 0)
   end
-  return docs, text
+  return docs, text, is_meant
 end
 
 ---@return boolean

@@ -71,7 +71,7 @@ prints "render shows what the plugin gives" "# Application: dev/web"$'\n'"$gener
 
 application web "$(at apps/web "plugin: { parameters: [{ name: tag, string: a }, { name: replicas, string: many }] }")" >app.yaml
 render app.yaml
-fails "render names the line of a bad parameter" "app.yaml:8: the parameter 'replicas' (pods) must be an integer"
+fails "render names the line of a bad parameter" "app.yaml:8: the parameter 'replicas' (pods) must be an integer, not 'many'"
 sidecar generate apps/web ARGOCD_APP_PARAMETERS='[{"name":"replica","string":"3"}]'
 fails "a misspelt parameter" "ARGOCD_APP_PARAMETERS:1:" "did you mean 'replicas'"
 sidecar generate apps/web ARGOCD_APP_PARAMETERS='[{"name":'
@@ -128,6 +128,21 @@ gives "a source's folder may be a link" metadata.name probe
 put apps/bad/gitops.lua <<<'emit { apiVersion = "v1", kind = "ConfigMap", metadata = { name = "Web" } }'
 sidecar generate apps/bad
 ok "an invalid resource fails the generation" failed_with 1 "gitops.lua:1: Application web: ConfigMap/Web"
+put apps/bad/gitops.lua <<<'pipeline { k8s.config_map { name = "web" } }'
+sidecar generate apps/bad
+fails "so does a forgotten emit, which would prune everything" "gitops.lua emits nothing"
+application web "$(at apps/bad)" >app.yaml
+render app.yaml
+fails "in render too" "apps/bad/gitops.lua emits nothing"
+put apps/bad/gitops.lua <<<'emit {}'
+sidecar generate apps/bad
+prints "but an empty list may be meant" ""
+put forgetful.lua <<<'argo.render(yaml.load "app.yaml")'
+run forgetful.lua --repo "$REPO=." -o out.yaml
+fails "a source's emit is not that of the recipe that renders it" "nothing was emitted"
+put apps/bad/gitops.lua <<<'emit { replicas = 3 }'
+sidecar generate apps/bad
+fails "a document that is no resource" "gitops.lua:1:" "without a kind"
 run argo-plugin generate --set a=1
 fails "a parameter by flag" "takes its parameters from Argo CD"
 run argo-plugin build

@@ -84,6 +84,12 @@ run krm < <(config_map a)
 fails "plain manifests" "reads one ResourceList"
 run krm <<<'{ kind: ResourceList, items: 1 }'
 fails "items that are no list" "items must be a list"
+run krm <<<$'kind: ResourceList\nitems:\n  - text'
+fails "an item that is no resource" "(standard input):3: an item must be a resource"
+run krm < <(list port.lua)
+fails "a configuration that is no map" "(standard input):3: functionConfig must be a map"
+run krm < <(list '{ kind: Recipe, spec: port.lua }')
+fails "nor its spec" "(standard input):3: spec must be a map"
 
 # Post-renderer
 

@@ -166,7 +166,7 @@ gives "each recipe gets its own parameters" metadata.name "one-xl written two-s 
 render_source lua "plugin: { name: helmfile }"
 fails "another plugin" "app.yaml:8: the plugin helmfile cannot be rendered" "--app"
 
-put strict/gitops.lua <<<'finding(yaml.load "../plain/b.yaml", "not here")'
+put strict/gitops.lua <<<'finding(yaml.load "../plain/b.yaml", "not here") emit {}'
 render_source strict
 ok "a recipe's own findings" failed_with 1 "plain/b.yaml:2" "not here"
 

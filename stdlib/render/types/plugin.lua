@@ -97,7 +97,7 @@ function plugin.render(source)
     variables["ARGOCD_ENV_" .. entry.name] = entry.value
   end
   local values = plugin.values(env, settings.parameters or {})
-  return run_recipe(recipe, values, variables, { are_text = true })
+  return run_recipe(recipe, values, variables, { are_text = true, is_source = true })
 end
 
 return plugin
