@@ -35,36 +35,39 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(call files,core,*.c))
 LUA_OBJECTS := $(call objects,$(call files,lua,*.c)) $(BUILD)/stdlib.o
 STDLIB := $(filter-out stdlib/tools/% stdlib/host/%,$(call files,stdlib,*.*))
-TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(call files,t/core,*.c)))
-C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
-FUZZ_HELPERS := $(call objects,$(filter-out %_fuzz.c,$(call files,t/fuzz,*.c))) \
-  $(filter-out %/tap.o,$(TEST_HELPERS))
-FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call files,t/fuzz,*_fuzz.c))
-FAULT_OBJECTS := $(call objects,$(call files,t/faults,*.c))
-FAULTY_CALLS := allocate_for_lua heap_new heap_bytes heap_array open write mkdir rename remove
-
-TIDY_FILES ?= $(call files,core lua t,*.c)
 
 .PHONY: install all c-tests fuzzers tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
+# The program
+
 all: $(BUILD)/gitops-lua
-
-# The fuzz targets are compiled too, so that a change to the core cannot leave them behind.
-c-tests: $(C_TESTS) $(BUILD)/t/faults/gitops-lua $(FUZZERS:=.o) $(FUZZ_HELPERS)
-
-fuzzers: $(FUZZERS)
-
-tidy: $(TIDY_FILES:%.c=$(BUILD)/%.tidy)
-
-# The object stands for the file and its headers. The analyzer's own budget is five times slower.
-$(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
-	clang-tidy --quiet $*.c -- $(LUA_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=30000 >$@ 2>&1 \
-	  || { cat $@; false; }
 
 $(BUILD)/gitops-lua: $(LUA_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBRARIES)
+
+# Only lua/ is given Lua's headers.
+$(BUILD)/lua/%.o: lua/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LUA_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(CORE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# This also writes $(BUILD)/definitions/ and $(BUILD)/api.md.
+$(BUILD)/stdlib/api.lua: $(call files,stdlib,*.lua)
+	@rm -rf $(BUILD)/definitions && mkdir -p $(@D) $(BUILD)/definitions
+	$(LUA) stdlib/tools/api/init.lua $(BUILD) $(filter-out stdlib/tools/%,$^)
+
+$(BUILD)/stdlib.c: stdlib/tools/embed.lua $(STDLIB) $(BUILD)/stdlib/api.lua
+	$(LUA) $^ >$@
+
+$(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
+	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<
+
+# Installing
 
 # The log names each archive, for the packages' notices. It also takes the linker's warnings of
 # name lookups and dlopen, which the libraries hold and the program does not reach.
@@ -91,6 +94,21 @@ install: $(PROGRAM)
 	cp -R $(BUILD)/definitions docs recipes README.md $(SHARE)/gitops-lua
 	cd $(SHARE)/gitops-lua && chmod -R go=rX definitions docs recipes README.md
 
+# Tests
+
+TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(call files,t/core,*.c)))
+C_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,t/core,*_test.c))
+FUZZ_HELPERS := $(call objects,$(filter-out %_fuzz.c,$(call files,t/fuzz,*.c))) \
+  $(filter-out %/tap.o,$(TEST_HELPERS))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(call files,t/fuzz,*_fuzz.c))
+FAULT_OBJECTS := $(call objects,$(call files,t/faults,*.c))
+FAULTY_CALLS := allocate_for_lua heap_new heap_bytes heap_array open write mkdir rename remove
+
+# The fuzz targets are compiled too, so that a change to the core cannot leave them behind.
+c-tests: $(C_TESTS) $(BUILD)/t/faults/gitops-lua $(FUZZERS:=.o) $(FUZZ_HELPERS)
+
+fuzzers: $(FUZZERS)
+
 $(BUILD)/t/core/%_test: $(BUILD)/t/core/%_test.o $(TEST_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
 
@@ -101,25 +119,16 @@ $(BUILD)/t/faults/gitops-lua: $(FAULT_OBJECTS) $(LUA_OBJECTS) $(CORE_OBJECTS)
 $(BUILD)/t/fuzz/%_fuzz: $(BUILD)/t/fuzz/%_fuzz.o $(FUZZ_HELPERS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(CORE_LIBRARIES)
 
-# Only lua/ is given Lua's headers.
-$(BUILD)/lua/%.o: lua/%.c
-	@mkdir -p $(@D)
-	$(CC) $(LUA_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+# clang-tidy
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(CORE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+TIDY_FILES ?= $(call files,core lua t,*.c)
 
-# This also writes $(BUILD)/definitions/ and $(BUILD)/api.md.
-$(BUILD)/stdlib/api.lua: $(call files,stdlib,*.lua)
-	@rm -rf $(BUILD)/definitions && mkdir -p $(@D) $(BUILD)/definitions
-	$(LUA) stdlib/tools/api/init.lua $(BUILD) $(filter-out stdlib/tools/%,$^)
+tidy: $(TIDY_FILES:%.c=$(BUILD)/%.tidy)
 
-$(BUILD)/stdlib.c: stdlib/tools/embed.lua $(STDLIB) $(BUILD)/stdlib/api.lua
-	$(LUA) $^ >$@
-
-$(BUILD)/stdlib.o: $(BUILD)/stdlib.c lua/embedded.h
-	$(CC) $(CORE_FLAGS) $(CFLAGS) -c -o $@ $<
+# The object stands for the file and its headers. The analyzer's own budget is five times slower.
+$(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $*.c -- $(LUA_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=30000 >$@ 2>&1 \
+	  || { cat $@; false; }
 
 -include $(CORE_OBJECTS:.o=.d) $(LUA_OBJECTS:.o=.d) $(C_TESTS:=.d) $(TEST_HELPERS:.o=.d)
 -include $(FUZZERS:=.d) $(FUZZ_HELPERS:.o=.d) $(FAULT_OBJECTS:.o=.d)
