@@ -40,7 +40,10 @@ BUILD_NEEDS=(
 )
 TEST_NEEDS=(tzdata:/usr/share/zoneinfo/UTC perl:prove python3:python3 git:git)
 # Tests that need one of these, or of CONDA_TOOLS, skip without it.
-OPTIONAL_NEEDS=(zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit curl:curl)
+OPTIONAL_NEEDS=(
+  zsh:zsh fish:fish mandoc:mandoc pre-commit:pre-commit curl:curl
+  cmark-gfm:cmark-gfm git-lfs:git-lfs git-crypt:git-crypt
+)
 LINT_NEEDS=(clang-format:clang-format clang-tidy:clang-tidy lua-check:luacheck shellcheck:shellcheck pyflakes3:pyflakes3)
 FUZZ_NEEDS=(clang:clang libclang-rt-dev:libclang_rt.fuzzer python3:python3)
 BENCH_NEEDS=(python3:python3 time:/usr/bin/time)

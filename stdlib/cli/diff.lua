@@ -1,17 +1,21 @@
 -- gitops-lua diff: renders two sides, and compares their resources. The old side is rendered by a
 -- process of its own, so that the two share no params, generators, charts or lock file.
 
+local Overlay = require "diff.overlay"
 local base = require "diff.base"
 local colour = require "runtime.colour"
 local commit = require "cli.commit"
 local documents = require "runtime.documents"
 local files = require "runtime.files"
+local history = require "host.history"
+local host_files = require "host.files"
 local host_report = require "host.report"
 local host_secret = require "host.secret"
 local ignore = require "diff.ignore"
 local inputs = require "render.inputs"
 local lock = require "sources.lock"
 local paths = require "runtime.paths"
+local places = require "diff.places"
 local process = require "host.process"
 local programs = require "host.programs"
 local report = require "runtime.report"
@@ -84,48 +88,70 @@ local function render_old_side(open, flags)
   return reply
 end
 
----@param flags cli.Flags
----@return diff.Snapshot old
----@return diff.Source new
-local function two_paths(flags)
-  local old = render_old_side(function()
-    return open_path(flags.operands[1], flags)
-  end, flags)
-  local source = open_path(flags.operands[2], flags)
-  for _, added in ipairs(old.lock == lock.path() and old.locked or {}) do
-    lock.get(added.keys)
-    lock.set(added.keys, added.entry)
+---@param old string
+---@param new string
+---@return fun(path: string): string? read What `old` has in place of a file of `new`.
+local function counterparts(old, new)
+  local prefix = paths.join(new, "")
+  return function(path)
+    if path:sub(1, #prefix) == prefix then
+      path = paths.join(old, path:sub(#prefix + 1))
+    elseif path == new then
+      path = old
+    end
+    return path ~= "-" and select(2, files.kind(path)) and files.read(path) or nil
   end
-  return old.snapshot, source
 end
 
 ---@param flags cli.Flags
 ---@return diff.Snapshot old
 ---@return diff.Source new
+---@return fun(path: string): string? read_old
+local function two_paths(flags)
+  local old = render_old_side(function()
+    return open_path(flags.operands[1], flags)
+  end, flags)
+  host_files.grant(flags.operands[1], "read")
+  local source = open_path(flags.operands[2], flags)
+  for _, added in ipairs(old.lock == lock.path() and old.locked or {}) do
+    lock.get(added.keys)
+    lock.set(added.keys, added.entry)
+  end
+  return old.snapshot, source, counterparts(flags.operands[1], flags.operands[2])
+end
+
+---@param flags cli.Flags
+---@return diff.Snapshot old
+---@return diff.Source new
+---@return fun(path: string): string? read_old
 local function base_and_working_tree(flags)
   inputs.grant(flags.operands)
   local git = base.checkout_of(flags.operands)
   programs.grant "git"
   sandbox.seal(flags)
-  local revision = git:resolve(flags.base)
+  local at_base = base.overlay(git, git:resolve(flags.base), flags)
   local old = render_old_side(function()
     -- Its warnings are about files that have since changed, or are given again by the new side.
     host_report.hold()
-    base.enter(git, revision, flags)
+    at_base:stand_in()
+    -- The base stays at what it has locked, so that the diff shows what --refresh moves.
+    flags.refresh = nil
     return { operands = base.existing(flags.operands) }
   end, flags).snapshot
 
-  local operands = base.existing(flags.operands)
-  local known = {}
-  for _, operand in ipairs(table.move(operands, 1, #operands, #old.operands + 1, old.operands)) do
-    known[operand] = true
+  local completed = Overlay.completing(git)
+  if completed then
+    completed:stand_in()
   end
   for _, operand in ipairs(flags.operands) do
-    if not known[operand] then
+    if not old.has_operand[operand] and #base.existing { operand } == 0 then
       documents.fail_to_find(operand)
     end
   end
-  return old, { operands = operands }
+  local function read_old(path)
+    return (at_base:call("read", path))
+  end
+  return old, { operands = base.existing(flags.operands) }, read_old
 end
 
 ---Says what has gone wrong on standard error, and adds it to the report.
@@ -180,7 +206,9 @@ return function(flags)
   template.fix(
     math.tointeger(tonumber(process.environment "SOURCE_DATE_EPOCH" or "")) or FIXED_TIME
   )
-  local old, source = (flags.base and base_and_working_tree or two_paths)(flags)
+  local old, source, read_old = (flags.base and base_and_working_tree or two_paths)(flags)
+  -- Only a history leads through functions and generators to the line that was edited.
+  history.enable()
   local found = review(old, source, flags, strip)
   local has_failed = #found.failures > 0 or not flags.base and #old.problems > 0
   if side.is_filtered(flags) and old.matched + found.matched == 0 and not has_failed then
@@ -188,6 +216,7 @@ return function(flags)
   elseif #old.packed + #old.problems + old.matched + found.matched + #found.groups == 0 then
     report.warn(nil, "neither side has a resource, an Application or a chart")
   end
+  places.blame(found.groups, read_old)
   add_warnings(found, old, flags)
   deliver(found, flags)
   return has_failed and 2 or #found.removed + #found.groups + #old.problems > 0 and 1 or 0

@@ -1,6 +1,7 @@
 -- --base: the checkout that the paths are in, and what each side has of those paths.
 
 local Git = require "diff.git"
+local Overlay = require "diff.overlay"
 local files = require "runtime.files"
 local glob = require "runtime.glob"
 local host = require "host.files"
@@ -52,11 +53,11 @@ function base.checkout_of(operands)
   return Git.at(sandbox.roots[1])
 end
 
----From now on, this process sees the checkout as it was at a commit.
 ---@param git diff.Git
 ---@param commit string
 ---@param flags cli.Flags
-function base.enter(git, commit, flags)
+---@return diff.Overlay
+function base.overlay(git, commit, flags)
   -- What the flags name need not be in Git.
   local borrowed = { require("sources.lock").path() }
   for _, list in ipairs { flags.values, flags.cluster_secrets, flags.allow_read } do
@@ -67,9 +68,7 @@ function base.enter(git, commit, flags)
   for _, repository in ipairs(flags.repo) do
     borrowed[#borrowed + 1] = repository.folder
   end
-  require "diff.overlay"(git, commit, borrowed)
-  -- The base stays at what it has locked, so that the diff shows what --refresh moves.
-  flags.refresh = nil
+  return Overlay.at_commit(git, commit, borrowed)
 end
 
 return base

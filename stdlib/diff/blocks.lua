@@ -92,44 +92,63 @@ local function describe(target)
   return pairing.describe(target) .. (place and (" (%s)"):format(place) or "")
 end
 
----@param group diff.Group
----@return string
-local function heading_of(group)
-  local targets = group.targets
-  local note = group.note and "; " .. group.note or ""
-  if #targets == 1 then
-    return ("%s %s: %s%s"):format(MARKS[group.status], describe(targets[1]), group.status, note)
-  end
+---@param target diff.Target
+---@return string?
+local function cluster_of(target)
+  return target.cluster
+end
+
+---"Deployment/web in shop", "3 Deployment resources" or "3 resources".
+---@param targets diff.Target[]
+---@return string subject
+---@return boolean is_one_name
+local function subject_of(targets)
   local names = distinct(targets, pairing.describe)
   local kinds = distinct(targets, function(target)
     return pairing.describe { kind = target.kind }
   end)
-  local clusters = distinct(targets, function(target)
-    return target.cluster
-  end)
-  return ("%s %s: %s %d times%s%s"):format(
-    MARKS[group.status],
-    #names == 1 and names[1] or #kinds == 1 and kinds[1] or blocks.counted(#kinds, "kind"),
-    group.status,
-    #targets,
-    #clusters > 0 and ", on " .. blocks.counted(#clusters, "cluster") or "",
-    note
-  )
+  local noun = #kinds == 1 and kinds[1] .. " resource" or "resource"
+  return #names == 1 and names[1] or blocks.counted(#targets, noun), #names == 1
+end
+
+---@param group diff.Group
+---@return string heading Without its mark and its note.
+---@return (fun(target: diff.Target): string?)? name_of For a list of what the heading leaves out.
+local function heading_of(group)
+  local targets = group.targets
+  if #targets == 1 then
+    return ("%s: %s"):format(describe(targets[1]), group.status)
+  end
+  local subject, is_one_name = subject_of(targets)
+  local heading, clusters = ("%s: %s"):format(subject, group.status), distinct(targets, cluster_of)
+  local reach = #clusters > 0 and " on " .. blocks.counted(#clusters, "cluster") or ""
+  if not is_one_name then
+    return heading .. reach, describe
+  elseif #clusters < #targets then
+    return ("%s in %d places"):format(heading, #targets), place_of
+  elseif #clusters > MOST_LISTED then
+    return heading .. reach, cluster_of
+  end
+  return ("%s%s (%s)"):format(heading, reach, table.concat(clusters, ", "))
 end
 
 ---@param group diff.Group
 ---@return string[]
 function blocks.of_group(group)
-  local list, targets = { heading_of(group) }, group.targets
+  local targets, heading, name_of = group.targets, heading_of(group)
+  local list =
+    { MARKS[group.status] .. " " .. heading .. (group.note and "; " .. group.note or "") }
   for _, field in ipairs(group.fields) do
     rows.add_field(list, field)
   end
-  -- Whatever is removed is named, however much that is.
-  local listed = group.status == "removed" and #targets or math.min(#targets, MOST_LISTED)
-  for position = 1, #targets > 1 and listed or 0 do
-    list[#list + 1] = "# " .. describe(targets[position])
+  if name_of then
+    -- Whatever is removed is named, however much that is.
+    local listed = group.status == "removed" and #targets or math.min(#targets, MOST_LISTED)
+    for position = 1, listed do
+      list[#list + 1] = "# " .. (name_of(targets[position]) or describe(targets[position]))
+    end
+    list[#list + 1] = listed < #targets and ("# and %d more"):format(#targets - listed) or nil
   end
-  list[#list + 1] = listed < #targets and ("# and %d more"):format(#targets - listed) or nil
   return list
 end
 

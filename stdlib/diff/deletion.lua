@@ -1,6 +1,7 @@
 -- What Argo CD deletes once an Application or a resource is gone from Git.
 
 local kinds = require "k8s.kinds"
+local resource = require "k8s.resource"
 local tree = require "host.tree"
 
 local deletion = {}
@@ -11,14 +12,13 @@ local CASCADING =
 local KEEPING_POLICIES = { ["create-only"] = true, ["create-update"] = true }
 
 ---@param doc Tree
----@return boolean
-local function has_finalizer(doc)
+---@return string? finalizer That makes its deletion cascade.
+local function finalizer_of(doc)
   for _, finalizer in ipairs(tree.select(doc, "metadata.finalizers[*]")) do
     if CASCADING[finalizer] then
-      return true
+      return finalizer
     end
   end
-  return false
 end
 
 ---A resource's own annotation wins over the options of its Application.
@@ -52,24 +52,63 @@ end
 ---@param doc Tree
 ---@param app Tree
 ---@return boolean
-function deletion.is_kept(doc, app)
+local function is_kept(doc, app)
   return kinds.name_of(doc) == "CustomResourceDefinition.apiextensions.k8s.io"
     or sync_option("Delete", doc, app) == "false"
     or tree.get(doc, 'metadata.annotations["helm.sh/resource-policy"]') == "keep"
 end
 
+---What a cascade deletes. A Namespace takes along even what Argo CD would keep.
+---@param docs Tree[]
+---@param app Tree
+---@return table<Tree, boolean> is_deleted
+---@return boolean needs_confirmation
+function deletion.cascade(docs, app)
+  local is_deleted, namespaces, needs_confirmation = {}, {}, false
+  for _, doc in ipairs(docs) do
+    is_deleted[doc] = not is_kept(doc, app)
+    if is_deleted[doc] and kinds.name_of(doc) == "Namespace" then
+      namespaces[resource.name(doc) or ""] = true
+    end
+    needs_confirmation = needs_confirmation
+      or is_deleted[doc] and sync_option("Delete", doc, app) == "confirm"
+  end
+  for _, doc in ipairs(docs) do
+    is_deleted[doc] = is_deleted[doc] or namespaces[resource.namespace(doc)] == true
+  end
+  return is_deleted, needs_confirmation
+end
+
+---@param doc Tree
+---@return boolean
+function deletion.is_hook(doc)
+  local hook = tree.get(doc, 'metadata.annotations["argocd.argoproj.io/hook"]')
+  if hook ~= nil then
+    return hook ~= "Skip"
+  end
+  hook = tree.get(doc, 'metadata.annotations["helm.sh/hook"]')
+  return hook ~= nil and hook ~= "crd-install"
+end
+
 ---What becomes of a resource that its Application no longer has.
 ---@param doc Tree
 ---@param app Tree
+---@param is_empty boolean? The Application has no resource left.
 ---@return string
-function deletion.pruning(doc, app)
+function deletion.pruning(doc, app, is_empty)
   local option = sync_option("Prune", doc, app)
-  if option == "false" then
+  if deletion.is_hook(doc) then
+    return "a hook, which is never pruned"
+  elseif option == "false" then
     return "stays on the cluster, by Prune=false"
   elseif option == "confirm" then
     return "pruned once that is confirmed"
+  elseif not prunes_by_itself(app) then
+    return "stays until a sync with pruning"
+  elseif is_empty and tree.get(app, "spec.syncPolicy.automated.allowEmpty") ~= true then
+    return "stays until a manual sync, since nothing is left and allowEmpty is not set"
   end
-  return prunes_by_itself(app) and "pruned automatically" or "stays until a sync with pruning"
+  return "pruned automatically"
 end
 
 ---@class diff.Removal
@@ -90,12 +129,29 @@ local function keeping_policy(set)
   return KEEPING_POLICIES[policy] and policy or nil
 end
 
+---How Kubernetes is asked to delete an ApplicationSet. kubectl and Argo CD differ in their defaults.
+---@param removal diff.Removal
+---@return string policy "foreground", "background" or "orphan".
+local function propagation_of(removal)
+  local parent = removal.parent
+  if not parent then
+    return "background"
+  elseif not removal.parent_verdict then
+    return sync_option("PrunePropagationPolicy", parent, parent) or "foreground"
+  end
+  return finalizer_of(parent) == FINALIZER .. "/background" and "background" or "foreground"
+end
+
 ---@param removal diff.Removal
 ---@return string? reason Why the Application itself is not deleted.
 local function reason_to_stay(removal)
   local set, parent = removal.new_set or removal.old_set, removal.parent
-  -- Without a finalizer on a set that is deleted, Kubernetes collects its Applications.
-  if set and keeping_policy(set) and (removal.new_set or has_finalizer(set)) then
+  local propagation = set and not removal.new_set and propagation_of(removal)
+  -- Kubernetes collects the Applications of a deleted set, unless its finalizer frees them first.
+  local is_freed = set and propagation == "background" and finalizer_of(set)
+  if propagation == "orphan" then
+    return "its ApplicationSet is pruned with PrunePropagationPolicy=orphan"
+  elseif set and keeping_policy(set) and (removal.new_set or is_freed) then
     return ("applicationsSync: %s keeps the Application, unless the controller's --policy overrides it"):format(
       keeping_policy(set)
     )
@@ -106,7 +162,7 @@ local function reason_to_stay(removal)
   if not removal.parent_verdict then
     return sync_option("Prune", doc, parent) == "false" and ("%s does not prune it"):format(name)
       or nil
-  elseif not removal.parent_verdict.cascades or deletion.is_kept(doc, parent) then
+  elseif not removal.parent_verdict.cascades or is_kept(doc, parent) then
     return ("the deletion of %s leaves the Application in place"):format(name)
   end
 end
@@ -118,7 +174,7 @@ function deletion.verdict(removal)
   local set, parent, staying = removal.old_set, removal.parent, reason_to_stay(removal)
   if staying then
     return { cascades = false, reason = staying }
-  elseif not has_finalizer(removal.app) then
+  elseif not finalizer_of(removal.app) then
     local preserves = set and tree.get(set, "spec.syncPolicy.preserveResourcesOnDeletion") == true
     local reason = preserves and "its ApplicationSet has preserveResourcesOnDeletion"
       or "it has no resources finalizer"

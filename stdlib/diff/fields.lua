@@ -2,7 +2,6 @@
 
 local host = require "host.diff"
 local kinds = require "k8s.kinds"
-local schemas = require "host.schema"
 local secrets = require "runtime.secrets"
 local tree = require "host.tree"
 
@@ -17,7 +16,8 @@ local CONTEXT_LINES = 2
 ---@field lines string[]? The unified diff of two multi-line strings.
 ---@field is_order true? Items have changed places, and the two values list their names.
 ---@field is_immutable true?
----@field origin string? "file:line" of the new value.
+---@field spans diff.Span[]? The lines that went into the new value.
+---@field origin string? "file:line" of the one among them that was edited.
 
 ---@param value any
 ---@return any
@@ -74,22 +74,18 @@ end
 local function new_field(path, old, new)
   local are_texts = type(old) == "string" and type(new) == "string"
   if are_texts and (old:find("\n", 1, true) or new:find("\n", 1, true)) then
-    return { path = path, lines = host.lines(old, new, CONTEXT_LINES) }
+    -- A secret of several lines could not be recognised in any one of them.
+    local lines = host.lines(secrets.redact(old), secrets.redact(new), CONTEXT_LINES)
+    if #lines > 0 then
+      return { path = path, lines = lines }
+    end
+    old, new = secrets.REDACTED, secrets.REDACTED
   end
   return {
     path = path,
     old = old ~= nil and host.pack(old) or nil,
     new = new ~= nil and host.pack(new) or nil,
   }
-end
-
----@param root Tree
----@param path string
----@return string?
-local function origin_of(root, path)
-  local origin = schemas.origin(root, path)
-  origin = origin and (origin.value_from or origin)
-  return origin and origin.line > 0 and ("%s:%d"):format(origin.file, origin.line) or nil
 end
 
 ---The field that stands for the whole of a value that only one side has.
@@ -122,7 +118,8 @@ function fields.between(old, new, for_review)
       field.is_order = difference.is_order or nil
       if for_review then
         field.is_immutable = require "diff.immutable"(difference, old, new) or nil
-        field.origin = after ~= nil and origin_of(new, difference.new_path) or nil
+        field.spans = after ~= nil and require("diff.places").of_value(new, difference.new_path)
+          or nil
       end
       found[#found + 1] = field
     end

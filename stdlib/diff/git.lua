@@ -11,8 +11,8 @@ local tree = require "host.tree"
 
 ---@class diff.Git
 ---@field folder string The real path of the checkout.
----@field private channel integer To `git cat-file --batch`.
----@field private owner integer? The process that may use that channel.
+---@field private channels table<string, integer> By the command of git that answers on each.
+---@field private owner integer? The process that may use those.
 local Git = {}
 Git.__index = Git
 
@@ -29,7 +29,7 @@ local SHALLOW_REMEDY = "this is a shallow clone, so fetch more: git fetch --unsh
 ---@param folder string
 ---@return diff.Git
 function Git.at(folder)
-  return setmetatable({ folder = folder }, Git)
+  return setmetatable({ folder = folder, channels = {} }, Git)
 end
 
 ---@param ... string
@@ -112,34 +112,89 @@ function Git:ignored()
   return names
 end
 
+---The files that a sparse checkout leaves out, by their paths from its top.
+---@return table<string, diff.Object>
+function Git:skipped()
+  local objects = {}
+  if self:try("config", "--type=bool", "core.sparseCheckout") == "true\n" then
+    for entry in self:run("ls-files", "-z", "-t", "--stage"):gmatch "%Z+" do
+      local mode, id, path = entry:match "^S (%d+) (%x+) %d\t(.*)"
+      if path then
+        objects[path] = { kind = KINDS[mode] or "file", id = id, git = self }
+      end
+    end
+  end
+  return objects
+end
+
+---Asks a command that stays running, since starting one for each file would take most of the time.
+---@param arguments string[]
+---@param request string
+---@param pattern string That the answer matches once enough of it has come.
+---@return string? answer Nil if git has ended.
+---@return integer channel That has the rest.
+function Git:ask(arguments, request, pattern)
+  -- A worker must not take the answers that are meant for another.
+  if self.owner ~= process.id() then
+    self.channels, self.owner = {}, process.id()
+  end
+  local channel = self.channels[arguments[1]] or host.start(self:command(table.unpack(arguments)))
+  local answer = host.exchange(channel, request)
+  while answer and not answer:find(pattern) do
+    local more = host.exchange(channel, "")
+    answer = more and answer .. more
+  end
+  self.channels[arguments[1]] = answer and channel
+  return answer, channel
+end
+
 ---@param id string
 ---@return string? content Nil if the repository lacks it.
 function Git:read(id)
-  -- A worker must not take the answers that are meant for another.
-  if self.owner ~= process.id() then
-    self.channel = host.start(self:command("cat-file", "--batch"))
-    self.owner = process.id()
-  end
-  local answer = host.exchange(self.channel, id .. "\n")
-  while answer and not answer:find("\n", 1, true) do
-    local more = host.exchange(self.channel, "")
-    answer = more and answer .. more
-  end
+  local answer, channel = self:ask({ "cat-file", "--batch" }, id .. "\n", "\n")
   local size, start = (answer or ""):match "^%x+ %a+ (%d+)\n()"
   if not size then
-    self.owner = nil
     return nil
   end
   -- A line break follows the content.
   local pieces, left = { answer }, start + tonumber(size) - #answer
   while left > 0 do
-    local piece = host.exchange(self.channel, "")
+    local piece = host.exchange(channel, "")
     if not piece then
       return nil
     end
     pieces[#pieces + 1], left = piece, left - #piece
   end
   return table.concat(pieces):sub(start, -2)
+end
+
+---Whether a checkout holds a file otherwise than Git does: out of LFS, decrypted or re-encoded.
+---@param path string From the top of the checkout.
+---@return boolean
+function Git:has_filter(path)
+  local command = { "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding" }
+  local answer = self:ask(command, path .. "\0", "%zworking%-tree%-encoding%z%Z*%z$")
+  for value in (answer or ""):gmatch "%Z*%z%Z*%z(%Z*)%z" do
+    if value ~= "unspecified" and value ~= "unset" then
+      return true
+    end
+  end
+  return false
+end
+
+---@param id string
+---@param path string From the top of the checkout.
+---@return string? content As a checkout would write it. Nil if a filter fails.
+---@return string errors
+function Git:read_filtered(id, path)
+  local arguments, environment = self:command("cat-file", "--filters", "--path=" .. path, id)
+  environment.GIT_LFS_SKIP_SMUDGE = false
+  if not sandbox.flags.fetch then
+    -- LFS has transports of its own, so it is given a server that cannot be reached.
+    table.insert(arguments, 2, "-c")
+    table.insert(arguments, 3, "lfs.url=file:///dev/null")
+  end
+  return host.run(arguments, environment)
 end
 
 ---@param id string Of a tree or a commit.

@@ -9,6 +9,10 @@ local function parents_of(path)
   local parents, steps = {}, tree.steps(path)
   if #steps == 0 then
     report.fail(nil, "--ignore needs the path of a field, such as spec.replicas")
+  elseif path:find "^/" then
+    report.fail(nil, "--ignore takes a path such as spec.replicas, but %s is a JSON pointer", path)
+  elseif #steps == 1 and steps[1].key == "kind" then
+    report.fail(nil, "--ignore cannot take out the kind, by which Secrets are known")
   end
   for position = #steps, 2, -1 do
     if steps[position - 1].kind == "key" then

@@ -1,5 +1,6 @@
 -- The changes that an API server refuses to make to a resource that exists.
 
+local deletion = require "diff.deletion"
 local kinds = require "k8s.kinds"
 local schemas = require "host.schema"
 local tree = require "host.tree"
@@ -258,11 +259,8 @@ end
 ---@param doc Tree
 ---@return boolean
 local function is_made_anew(doc)
-  local annotations = tree.get(doc, "metadata.annotations")
-  annotations = tree.kind(annotations) == "map" and annotations or {}
-  return annotations["argocd.argoproj.io/hook"] ~= nil
-    or annotations["helm.sh/hook"] ~= nil
-    or tostring(annotations["argocd.argoproj.io/sync-options"]):find "Force=true" ~= nil
+  local options = tree.get(doc, 'metadata.annotations["argocd.argoproj.io/sync-options"]')
+  return deletion.is_hook(doc) or tostring(options):find "Force=true" ~= nil
 end
 
 ---@param value any

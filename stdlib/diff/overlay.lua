@@ -1,12 +1,12 @@
--- Makes this process see a checkout as it was at a commit, by standing in for host.files. Every
--- path keeps its name, so flags, remotes, the lock file and messages need no translation.
+-- A checkout with files from Git in place of those on the disk. It answers as host.files does, and
+-- can stand in for that. Every path keeps its name, so flags, remotes, the lock file and messages
+-- need no translation.
 --
 -- What lies outside the checkout, and what Git ignores, is still read from the disk, and so still
 -- passes through the sandbox.
 
 local Git = require "diff.git"
 local cache = require "host.cache"
-local encoding = require "host.encoding"
 local host = require "host.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -21,8 +21,12 @@ local MOST_LINKS = 40
 ---@type diff.Node
 local DISK = { kind = "file", id = "", git = Git.at "/" }
 
-local disk =
-  { resolve = host.resolve, read = host.read, kind = host.kind, list = host.list, link = host.link }
+---host.files as it is before anything stands in for it.
+---@type table<string, function>
+local disk = {}
+for name, operation in pairs(host) do
+  disk[name] = operation
+end
 
 ---@class diff.Overlay
 ---@field root string
@@ -38,7 +42,7 @@ Overlay.__index = Overlay
 local function fail_to_read(real, node)
   report.fail(
     nil,
-    "Git lacks %s as it was at the base; %s",
+    "Git lacks the version of %s that is to be compared; %s",
     paths.relative(real, sandbox.working_folder),
     node.kind == "submodule" and "run git fetch in that submodule"
       or "in a partial clone, allow its download with --fetch"
@@ -136,7 +140,7 @@ function Overlay:find(path)
   return self:node_at(real), real
 end
 
----A checkout may hold a file otherwise than Git does: decrypted, out of LFS, or with CRLF.
+---A file as a checkout would hold it, which may be decrypted, out of LFS, or with CRLF.
 ---@param real string
 ---@param node diff.Node
 ---@return string
@@ -146,17 +150,22 @@ local function checked_out_content(real, node)
   if Git.is_content_of(current, node.id) then
     return current
   end
-  local stored = content_of(real, node)
-  local digest = stored:match "^version https://git%-lfs[^\n]*\noid sha256:(%x+)"
-  if digest and digest == encoding.sha256(current) then
-    return current
-  elseif
-    stored:find "^%zGITCRYPT" or current:find("\r\n", 1, true) and not stored:find("\r", 1, true)
-  then
-    local path = paths.relative(real, node.git.folder)
-    return node.git:try("cat-file", "--filters", "--path=" .. path, node.id) or stored
+  local stored, path = content_of(real, node), paths.relative(real, node.git.folder)
+  local has_gained_returns = current:find("\r\n", 1, true) and not stored:find("\r", 1, true)
+  if not has_gained_returns and not node.git:has_filter(path) then
+    return stored
   end
-  return stored
+  local filtered, errors = node.git:read_filtered(node.id, path)
+  if not filtered then
+    report.fail(
+      nil,
+      "Git cannot check out the version of %s that is to be compared; %s",
+      paths.relative(real, sandbox.working_folder),
+      stored:find "^version https://git%-lfs" and "allow its download from LFS with --fetch"
+        or errors:match "[^\n]*"
+    )
+  end
+  return filtered --[[@as string]]
 end
 
 local ABSENT = "No such file or directory"
@@ -197,14 +206,30 @@ function OPERATIONS.link(self, node, real, name)
   return child and child.kind == "link" and content_of(paths.join(real, name), child) or nil
 end
 
+---The functions of host.files that look at no file.
+local UNCHANGED = { grant = true, seal = true, read_input = true }
+
+-- One that is added there and forgotten here would quietly give the base the working tree's files.
+for name in pairs(disk) do
+  assert(OPERATIONS[name] or UNCHANGED[name], "diff.overlay lacks host.files." .. name)
+end
+
+---@param name string Of a function of host.files.
+---@param path string
+---@return any ... What that would give.
+function Overlay:call(name, path, ...)
+  local node, real = self:find(path)
+  if node == DISK then
+    return disk[name](real, ...)
+  end
+  return OPERATIONS[name](self, node, real, ...)
+end
+
+---From now on, this process sees the overlay's files.
 function Overlay:stand_in()
-  for name, operation in pairs(OPERATIONS) do
-    host[name] = function(path, ...)
-      local node, real = self:find(path)
-      if node == DISK then
-        return disk[name](real, ...)
-      end
-      return operation(self, node, real, ...)
+  for name in pairs(OPERATIONS) do
+    host[name] = function(...)
+      return self:call(name, ...)
     end
   end
   -- In CI, the cache of downloads is often kept in the checkout.
@@ -216,17 +241,25 @@ function Overlay:stand_in()
   end)
 end
 
----@param git diff.Git
----@param commit string
----@param borrowed string[] Paths to read from the disk if the commit lacks them.
-return function(git, commit, borrowed)
-  local overlay = setmetatable({
-    root = git.folder,
-    nodes = { [git.folder] = { kind = "folder", id = commit, git = git } },
+---@param top diff.Node
+---@return diff.Overlay
+local function new_overlay(top)
+  return setmetatable({
+    root = top.git.folder,
+    nodes = { [top.git.folder] = top },
     reals = { ["."] = sandbox.working_folder, ["/"] = "/" },
     ignored = {},
     borrowed = {},
   }, Overlay)
+end
+
+---The checkout as it was at a commit.
+---@param git diff.Git
+---@param commit string
+---@param borrowed string[] Paths to read from the disk if the commit lacks them.
+---@return diff.Overlay
+function Overlay.at_commit(git, commit, borrowed)
+  local overlay = new_overlay { kind = "folder", id = commit, git = git }
   for _, path in ipairs(git:ignored()) do
     local folder, name = paths.split(paths.join(git.folder, path))
     overlay.ignored[folder] = overlay.ignored[folder] or {}
@@ -235,5 +268,34 @@ return function(git, commit, borrowed)
   for _, path in ipairs(borrowed) do
     overlay.borrowed[disk.resolve(path)] = true
   end
-  overlay:stand_in()
+  return overlay
 end
+
+---The working tree, with the files that a sparse checkout leaves out.
+---@param git diff.Git
+---@return diff.Overlay? overlay Nil if there are none.
+function Overlay.completing(git)
+  local skipped = git:skipped()
+  local function new_folder(real)
+    local children = {}
+    for _, name in ipairs(disk.list(real) or {}) do
+      children[name] = DISK
+    end
+    return { kind = "folder", id = "", git = git, children = children }
+  end
+  local top = next(skipped) and new_folder(git.folder)
+  for path, object in pairs(skipped) do
+    local children = top.children
+    for name, stop in path:gmatch "([^/]+)()/" do
+      if not is_folder(children[name]) then
+        children[name] = new_folder(paths.join(git.folder, path:sub(1, stop - 1)))
+      end
+      children = children[name].children
+    end
+    local name = path:match "[^/]+$"
+    children[name] = children[name] or object
+  end
+  return top and new_overlay(top)
+end
+
+return Overlay

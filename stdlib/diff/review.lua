@@ -140,9 +140,16 @@ function Review:removed(record)
     deleted = {},
     kept = {},
   }
-  for _, entry in ipairs(snapshot.entries(self.old, record)) do
-    local is_deleted = removed.cascades and not deletion.is_kept(entry.doc, app)
-    table.insert(is_deleted and removed.deleted or removed.kept, pairing.identity(entry.doc))
+  local docs = {}
+  for position, entry in ipairs(snapshot.entries(self.old, record)) do
+    docs[position] = entry.doc
+  end
+  local is_deleted, needs_confirmation = deletion.cascade(verdict.cascades and docs or {}, app)
+  for _, doc in ipairs(docs) do
+    table.insert(is_deleted[doc] and removed.deleted or removed.kept, pairing.identity(doc))
+  end
+  if needs_confirmation then
+    removed.reason = removed.reason .. "; Delete=confirm holds the deletion until it is confirmed"
   end
   return removed
 end

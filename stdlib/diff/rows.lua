@@ -9,8 +9,8 @@ local syntax = require "host.syntax"
 
 local rows = {}
 
----In two values longer than this, the start and the end that they share are cut.
-local LONG_VALUE = 400
+---In two lines longer than this, the start and the end that they share are cut.
+local LONG_LINE = 400
 local SHARED_BYTES_KEPT = 40
 
 local STYLES = {
@@ -22,19 +22,14 @@ local STYLES = {
   ["#"] = "dim",
 }
 
----@param list string[]
+---@param lines string[]
 ---@param mark string
----@param text string
-local function add_lines(list, mark, text)
+---@param packed string?
+local function add_yaml(lines, mark, packed)
+  local text = packed and syntax.write { require("diff.redact").value(host.unpack(packed)) } or ""
   for line in text:gmatch "([^\n]*)\n" do
-    list[#list + 1] = mark .. line
+    lines[#lines + 1] = mark .. line
   end
-end
-
----@param value any
----@return string
-local function as_yaml(value)
-  return syntax.write { require("diff.redact").value(value) }
 end
 
 ---@param old string
@@ -42,6 +37,9 @@ end
 ---@return string old
 ---@return string new
 local function without_shared_ends(old, new)
+  if #old <= LONG_LINE or #new <= LONG_LINE or not utf8.len(old .. new) then
+    return old, new
+  end
   local most, head, tail = math.min(#old, #new), 0, 0
   while head < most and old:byte(head + 1) == new:byte(head + 1) do
     head = head + 1
@@ -53,27 +51,40 @@ local function without_shared_ends(old, new)
     local first = utf8.offset(text, 0, math.max(1, head - SHARED_BYTES_KEPT))
     local stop = utf8.offset(text, 0, math.min(#text + 1, #text - tail + SHARED_BYTES_KEPT))
     local middle = text:sub(first, stop - 1)
-    return (first > 1 and "..." or "") .. middle .. (stop <= #text and "...\n" or "")
+    return (first > 1 and "..." or "") .. middle .. (stop <= #text and "..." or "")
   end
   return cut(old), cut(new)
+end
+
+---Cuts each long line that replaces another, so that the eye, and a comment, reach the change.
+---@param lines string[] Of a unified diff. Edited in place.
+local function cut_long_lines(lines)
+  local removed, paired = {}, 0
+  for position, line in ipairs(lines) do
+    local mark = line:sub(1, 1)
+    if mark == "-" then
+      removed[#removed + 1] = position
+    elseif mark == "+" and paired < #removed then
+      paired = paired + 1
+      local old, new = without_shared_ends(lines[removed[paired]]:sub(2), line:sub(2))
+      lines[removed[paired]], lines[position] = "-" .. old, "+" .. new
+    elseif mark ~= "\\" then
+      paired = #removed
+    end
+  end
 end
 
 ---@param list string[] Gains the old and the new value.
 ---@param field diff.Field
 ---@param indent string
 function rows.add_values(list, field, indent)
-  for _, line in ipairs(field.lines or {}) do
-    local mark = line:sub(1, 1)
-    local is_text = mark ~= "@" and mark ~= "\\"
-    list[#list + 1] = (is_text and mark .. indent .. line:sub(2) or line)
+  local lines = field.lines and table.move(field.lines, 1, #field.lines, 1, {}) or {}
+  add_yaml(lines, "-", field.old)
+  add_yaml(lines, "+", field.new)
+  cut_long_lines(lines)
+  for _, line in ipairs(lines) do
+    list[#list + 1] = line:find "^[@\\]" and line or line:sub(1, 1) .. indent .. line:sub(2)
   end
-  local old = field.old and as_yaml(host.unpack(field.old)) or ""
-  local new = field.new and as_yaml(host.unpack(field.new)) or ""
-  if #old > LONG_VALUE and #new > LONG_VALUE and not (old .. new):find "\n.*\n.*\n" then
-    old, new = without_shared_ends(old, new)
-  end
-  add_lines(list, "-" .. indent, old)
-  add_lines(list, "+" .. indent, new)
 end
 
 ---@param list string[] Gains the path and the values.
@@ -93,17 +104,39 @@ function rows.add_field(list, field)
   rows.add_values(list, field, field.path == "" and " " or "   ")
 end
 
----A row without secrets, and without what would drive a terminal or start another line.
+---Controls, and characters that have no width or turn the direction of text. A joiner may stay.
+local UNSEEN = {
+  "\194[\128-\159]",
+  "\226\128[\139\142\143\168-\174]",
+  "\226\129[\160-\169]",
+  "\239\187\191",
+}
+
+---@param character string
+---@return string
+local function spell_character(character)
+  return ("\\u%04X"):format(utf8.codepoint(character))
+end
+
+---@param byte string
+---@return string
+local function spell_byte(byte)
+  return ("\\x%02X"):format(byte:byte())
+end
+
+---A row without secrets, and without what would drive a terminal, start another line or not show.
 ---@param row string
 ---@return string
 function rows.safe(row)
   row = colour.printable(row:sub(1, 1) .. secrets.redact(row:sub(2)))
-  return utf8.len(row) and row
-    or (
-      row:gsub("[\128-\255]", function(byte)
-        return ("\\x%02X"):format(byte:byte())
-      end)
-    )
+  local length = utf8.len(row)
+  if not length then
+    return (row:gsub("[\128-\255]", spell_byte))
+  end
+  for _, pattern in ipairs(length < #row and UNSEEN or {}) do
+    row = row:gsub(pattern, spell_character)
+  end
+  return row
 end
 
 ---@param list string[]

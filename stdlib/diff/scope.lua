@@ -4,6 +4,7 @@ local deletion = require "diff.deletion"
 local fields = require "diff.fields"
 local host = require "host.diff"
 local pairing = require "diff.pairing"
+local revisions = require "diff.revisions"
 local snapshot = require "diff.snapshot"
 local validate = require "validate"
 
@@ -60,20 +61,42 @@ end
 
 ---@param pair diff.Pair
 ---@param sides diff.Sides
+---@return string?
+local function note_on(pair, sides)
+  local app, notes = sides.declaration, {}
+  if not app or not sides.record then
+    return nil
+  elseif pair.old and pair.new and rawequal(pair.new.whole, app) then
+    return revisions.of_application(pair.old.whole, app)
+  elseif not pair.new then
+    notes[1] = deletion.pruning(pair.old.whole, app, sides.scope.is_empty)
+  elseif sides.record.has_failed then
+    notes[1] = "or unknown, as the base fails"
+  end
+  notes[#notes + 1] = revisions.of_resource(app)
+  return #notes > 0 and table.concat(notes, "; ") or nil
+end
+
+---@param pair diff.Pair
+---@param sides diff.Sides
 ---@return diff.Change?
 local function change_of(pair, sides)
-  local change = { identity = pair.identity, home = (pair.new or pair.old).home, fields = {} }
-  if not pair.new then
-    change.status = "removed"
-    change.note = sides.declaration and deletion.pruning(pair.old.whole, sides.declaration)
-  elseif not pair.old then
-    change.status, change.fields = "added", { fields.whole(nil, pair.new.doc) }
-    change.note = sides.record and sides.record.has_failed and "or unknown, as the base fails"
-      or nil
-  else
-    change.status, change.fields = "changed", fields.between(pair.old.doc, pair.new.doc, true)
+  local status, found = "removed", {}
+  if pair.new and pair.old then
+    status, found = "changed", fields.between(pair.old.doc, pair.new.doc, true)
+  elseif pair.new then
+    status, found = "added", { fields.whole(nil, pair.new.doc) }
   end
-  return (not pair.new or #change.fields > 0) and change or nil
+  if pair.new and #found == 0 then
+    return nil
+  end
+  return {
+    status = status,
+    identity = pair.identity,
+    home = (pair.new or pair.old).home,
+    fields = found,
+    note = note_on(pair, sides),
+  }
 end
 
 ---@param found diff.Pair[]

@@ -20,6 +20,7 @@ local side = {}
 ---@field object string? NAMESPACE/NAME, where the Application itself is at hand.
 ---@field set string? The same of the ApplicationSet that made it.
 ---@field parent string? The key of the Application that deploys it, or its set.
+---@field is_empty boolean? While it is worked on: it deploys nothing, not even an Application.
 
 ---@class diff.Visitor
 ---@field work fun(scope: diff.Scope, entries: diff.Entry[], declaration: Tree?): any Gives plain data.
@@ -117,7 +118,9 @@ function side.visit(source, flags, visitor)
     activity = "compared",
     reset = validate.take,
     work = function(docs, owner, app)
-      return visitor.work(scope_of(owner, app), entries_of(docs, visitor), app and app.doc)
+      local scope = scope_of(owner, app)
+      scope.is_empty = #docs == 0
+      return visitor.work(scope, entries_of(docs, visitor), app and app.doc)
     end,
     take = function(result, owner, app)
       visitor.take(scope_of(owner, app), result, app and app.doc)

@@ -13,7 +13,7 @@ local snapshot = {}
 ---@field has_failed true? Its resources are unknown.
 
 ---@class diff.Snapshot
----@field operands string[]
+---@field has_operand table<string, true>
 ---@field records diff.Record[]
 ---@field packed string[] Each resource once, however many Applications deploy it.
 ---@field sets table<string, string> Packed ApplicationSets, by NAMESPACE/NAME.
@@ -35,7 +35,10 @@ end
 ---@param flags cli.Flags
 ---@return diff.Snapshot
 function snapshot.take(source, flags)
-  local taken = { operands = source.operands, records = {}, packed = {}, sets = {}, problems = {} }
+  local taken = { has_operand = {}, records = {}, packed = {}, sets = {}, problems = {} }
+  for _, operand in ipairs(source.operands) do
+    taken.has_operand[operand] = true
+  end
   local positions = {}
   local function pass_over(problem)
     table.insert(taken.problems, (flags.base or flags.keep_going) and problem or error(problem, 0))

@@ -1,6 +1,7 @@
 ---@meta host.files
 -- Paths start at the working folder. Once sealed, each function raises for one that is not granted.
--- diff.overlay stands in for those that read, and must answer as they do.
+-- diff.overlay stands in for those that read, and must answer as they do; t/cli/diff-base.t holds
+-- the two equal. So look a function up at each call, and keep none in a local.
 local files = {}
 
 ---@param path string

@@ -9,6 +9,19 @@ local tree = require "tree"
 
 local resources = {}
 
+---The API server leaves the kind out of the items of a SecretList and its like.
+---@param list Tree
+---@return Tree[]
+local function items_of(list)
+  local kind = type(list.kind) == "string" and list.kind:match "^(.+)List$"
+  for _, item in ipairs(kind and list.items or {}) do
+    if tree.type(item) == "map" and not item.kind and not item.apiVersion then
+      item.apiVersion, item.kind = list.apiVersion, kind
+    end
+  end
+  return list.items
+end
+
 ---Appends documents to `docs`, with each List replaced by its items.
 ---@param docs Tree[]
 ---@param more Tree[]
@@ -19,7 +32,7 @@ function resources.append(docs, more)
       local where = type(doc) == "table" and doc or nil
       report.fail(where, "a resource must be a map, not %s", check.describe(doc))
     elseif tree.type(doc.items) == "list" then
-      resources.append(docs, doc.items)
+      resources.append(docs, items_of(doc))
     elseif doc.items ~= null or doc.spec ~= nil or doc.status ~= nil then
       if doc.kind == "CustomResourceDefinition" then
         kinds.learn(doc)

@@ -31,13 +31,20 @@ function secrets.read_key(doc, key)
   end
 end
 
+---A misspelt `stringdata` holds secrets no less.
+---@param key any
+---@return boolean
+local function is_data_key(key)
+  return type(key) == "string" and key ~= "metadata" and key:lower():find "data" ~= nil
+end
+
 ---Whether what a map has under a key is a Secret's data.
 ---@param map any
 ---@param key any
 ---@return boolean
 function secrets.is_hidden_key(map, key)
   local is_secret = tree.kind(map) == "map" and map.kind == "Secret"
-  return key == LAST_APPLIED or is_secret and (key == "data" or key == "stringData")
+  return key == LAST_APPLIED or is_secret and is_data_key(key)
 end
 
 ---The map is made anew, since a comment in it may well hold an old value.
@@ -114,8 +121,11 @@ function secrets.hidden(value)
   local paths = tree.find_maps(copy, "kind", "Secret")
   for _, path in ipairs(paths) do
     local doc = tree.get(copy, path) or {}
-    hide_field(doc, "data")
-    hide_field(doc, "stringData")
+    for key in pairs(tree.kind(doc) and doc or {}) do
+      if is_data_key(key) then
+        hide_field(doc, key)
+      end
+    end
     local annotations = tree.kind(doc) and tree.get(doc, "metadata.annotations")
     if tree.kind(annotations) == "map" and annotations[LAST_APPLIED] then
       annotations[LAST_APPLIED] = secrets.REDACTED

@@ -30,11 +30,24 @@ local function working_tree(address)
   end
 end
 
+---@type table<string, boolean> By address.
+local is_local = {}
+
+---Whether a Git repository is a folder here, which stands for all of its revisions.
+---@param address string
+---@return boolean
+function sources.is_local(address)
+  if is_local[address] == nil then
+    is_local[address] = (given_folder(address) or working_tree(address)) ~= nil
+  end
+  return is_local[address]
+end
+
 ---Whether the revision looks like a commit or a release, which the working tree will not become
 ---by being merged.
 ---@param revision string
 ---@return boolean
-local function is_pinned(revision)
+function sources.is_pinned(revision)
   return versions.is_range(revision)
     or revision:find "^refs/tags/" ~= nil
     or revision:find "^v?%d+%.%d+%.%d" ~= nil
@@ -72,7 +85,7 @@ local function find_repository(address, revision, where)
   local folder = given or working_tree(address)
   if not folder then
     return find_download(require("sources.git").request(address, revision, where), address, where)
-  elseif not given and is_pinned(revision) then
+  elseif not given and sources.is_pinned(revision) then
     report.warn(where, "this asks for revision %s, but the working tree is used instead", revision)
   end
   return folder

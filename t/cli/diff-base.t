@@ -151,6 +151,82 @@ git checkout -q .
 run diff --base main web
 prints "line ends that the checkout converts are no difference" ""
 
+checkout whole
+git remote set-url origin https://git.example.com/platform.git
+cp -r "$PROJECT/recipes/platform/." .
+chart packed
+mkdir -p charts/shop/charts tools
+sed -i 's/name: {{/name: packed-{{/' packed/templates/config.yaml
+ln -s ../values tools/values
+echo 'return fs.glob "values/*.yaml"' >tools/lib.lua
+echo 'emit { kind = "Note", metadata = { name = json.dump { require "lib", fs.exists "lib.lua",
+  yaml.load "values/dev.yaml", #helm.template "../packed", #kustomize.build "../logs/prod" } } }' >tools/note.lua
+tar czf charts/shop/charts/packed.tgz packed
+commit
+cp -r . ../copy
+git rm -qr .
+mkdir apps logs tools
+touch tools/note.lua
+for path in apps logs tools/note.lua; do
+  want=$(cd ../copy && "$GITOPS_LUA" diff $path ../whole/$path --format json 2>/dev/null | grep -v '"home"')
+  run diff --base main $path --format json
+  is "the base gives what a checkout of it does: $path" "$status:$(grep -v '"home"' <<<"$out")" "1:$want"
+done
+
+cd ../copy || exit 1
+git checkout -q -b topic
+sed -i s/JPY/KRW/ clusters/tokyo.yaml
+commit
+git sparse-checkout set --sparse-index apps values
+run diff --base HEAD .
+prints "what a sparse checkout leaves out is not removed" ""
+sed -i s/2.4.1/2.5.0/ values/prod.yaml
+run diff --base main apps
+shows "and is compared as it is in the index" "KRW" "(clusters/tokyo.yaml:3)" "shop:2.5.0"
+
+# filtered NAME: with data.yaml and gone.yaml under a filter, changes the one and removes the other.
+filtered() {
+  config_map data >data.yaml
+  config_map gone >gone.yaml
+  commit
+  ok "$1: Git holds another text" lacks "$(git cat-file blob main:data.yaml | tr -d '\0')" ConfigMap
+  run diff --base main .
+  prints "$1: a clean checkout" ""
+  config_map data 2 >data.yaml
+  rm gone.yaml
+  run diff --base main .
+  shows "$1: the base is read as a checkout has it" '-   "1"' "gone: removed" "(data.yaml:5)"
+}
+checkout rot13
+git config filter.rot13.clean "tr a-zA-Z n-za-mN-ZA-M"
+git config filter.rot13.smudge "tr a-zA-Z n-za-mN-ZA-M"
+echo '*.yaml filter=rot13' >.gitattributes
+filtered "any filter"
+if command -v git-crypt >/dev/null; then
+  checkout encrypted
+  git-crypt init 2>/dev/null
+  echo '*.yaml filter=git-crypt' >.gitattributes
+  filtered git-crypt
+else
+  skip "git-crypt is not on PATH"
+fi
+if command -v git-lfs >/dev/null; then
+  checkout large
+  git remote remove origin
+  { git lfs install --local && git lfs track '*.yaml'; } >/dev/null
+  filtered LFS
+  git clone -q "file://$PWD" ../large-clone
+  cd ../large-clone || exit 1
+  git lfs install --local >/dev/null
+  config_map data 2 | tee data.yaml >gone.yaml
+  run diff --base main data.yaml
+  ok "LFS downloads nothing unasked" holds "$err" "data.yaml" "LFS with --fetch"
+  run diff --base main data.yaml --fetch
+  shows "but does with --fetch" '-   "1"'
+else
+  skip "git-lfs is not on PATH"
+fi
+
 checkout module
 config_map inner | put inner.yaml
 commit

@@ -55,7 +55,7 @@ application_set "$(echo c{1..40})" | put apps/apps.yaml
 commit
 sed -i 's/level: info/level: debug/; s/workers 1/workers 2/' web/templates/settings.yaml
 run diff --base main apps
-shows "an identical change has a count" "ConfigMap: changed 40 times, on 40 clusters" "# and 30 more"
+shows "an identical change has a count" "40 ConfigMap resources: changed on 40 clusters" "# and 30 more"
 is "and is shown once, whatever the lines around it" "$(grep -cE 'debug|workers 2' <<<"$out")" 2
 sed -i 's/}}-1/}}-2/' web/templates/settings.yaml
 run diff --base main apps --jobs 1
@@ -94,6 +94,23 @@ shows "but not when the set is deleted" "deletion cascades" "ApplicationSet/web 
 change "$(application_set dev "$policy" "finalizers: [$FINALIZER]")" ""
 shows "unless the set has a finalizer" "does not cascade"
 
+application_set dev "$policy" "finalizers: [$FINALIZER]" | put sets/web.yaml
+config_map other >sets/other.yaml
+# prune_set OPTION: the parent, which has this sync option, loses the set.
+prune_set() {
+  application sets "$(at sets)"$'\n'"  syncPolicy: { syncOptions: [$1] }" "name: in-cluster" >apps/apps.yaml
+  commit
+  rm sets/web.yaml
+  run diff --base main apps
+  git checkout -q .
+}
+prune_set ""
+shows "which is of no use when a parent prunes the set in the foreground" "deletion cascades"
+prune_set PrunePropagationPolicy=background
+shows "but is in the background" "does not cascade" "create-update"
+prune_set PrunePropagationPolicy=orphan
+shows "orphaned Applications stay" "does not cascade" "PrunePropagationPolicy=orphan"
+
 config_map plain | put plain/plain.yaml
 config_map spared | sed 's#spared#spared, annotations: { argocd.argoproj.io/sync-options: "Prune=false, Delete=false" }#' >plain/spared.yaml
 config_map helm | sed 's#helm#helm, annotations: { helm.sh/resource-policy: keep }#' >plain/helm.yaml
@@ -117,6 +134,30 @@ rm plain/plain.yaml plain/spared.yaml
 run diff --base main apps
 shows "a removed resource says whether it is pruned" "(plain on dev): removed; pruned automatically" \
   "removed; stays on the cluster, by Prune=false"
+rm plain/helm.yaml
+run diff --base main apps
+shows "the last ones are not, without allowEmpty" "removed on 1 cluster; stays until a manual sync"
+git checkout -q .
+config_map hook | sed 's#hook#hook, annotations: { helm.sh/hook: pre-install }#' >plain/hook.yaml
+commit
+rm plain/hook.yaml
+run diff --base main apps
+shows "nor is a hook" "never pruned"
+
+echo "{ apiVersion: v1, kind: Namespace, metadata: { name: shop,
+  annotations: { argocd.argoproj.io/sync-options: Delete=confirm } } }" >plain/namespace.yaml
+change "$(with "finalizers: [$FINALIZER]" <<<"$plain")" ""
+shows "a Namespace takes along what would be kept, and may wait to be confirmed" \
+  "deletes ConfigMap/spared in shop" "until it is confirmed"
+rm plain/namespace.yaml
+
+pinned=$(application plain "$(at plain 'targetRevision: v1.0.0')")
+change "$pinned" "${pinned/v1.0.0/v1.1.0}" --format markdown
+shows "a new revision of this repository is said not to be compared" "files at v1.1.0 are not compared"
+git checkout -q .
+config_map plain 2 >plain/plain.yaml
+run diff --base main apps
+shows "and an edit, that the Application is pinned" "changed; by the local files, though it is pinned to v1.0.0"
 git checkout -q .
 
 with "finalizers: [$FINALIZER]" <<<"$plain" | put children/plain.yaml
@@ -149,5 +190,32 @@ application_set prod >appset.yaml
 sed -i s/debug/trace/ web/templates/settings.yaml
 run diff --base main fleet.lua
 shows "Applications that a recipe renders" "(web-dev on dev)" "removed" "(web-prod on prod): changed"
+
+checkout platform
+git remote set-url origin https://git.example.com/platform.git
+cp -r "$PROJECT/recipes/platform/." .
+commit
+# edit SCRIPT FILE: compares the fleet after this edit alone.
+edit() {
+  git checkout -q .
+  sed -i "$@"
+  run diff --base main apps
+}
+edit s/2.4.1/2.5.0/ values/prod.yaml
+is "one name on several clusters needs no list, and the place is the edited one" "$out" \
+  "~ Deployment/shop in shop: changed on 2 clusters (london, tokyo)
+  spec.template.spec.containers[name=shop].image  (values/prod.yaml:4)
+-   example.com/shop:2.4.1
++   example.com/shop:2.5.0
+
+2 resources changed"
+edit s/example.com/example.org/ charts/shop/values.yaml
+shows "whichever part of a value that is" "image  (charts/shop/values.yaml:4)"
+edit 's/}}:{{/}}:v{{/' charts/shop/templates/deployment.yaml
+shows "or the template" "image  (charts/shop/templates/deployment.yaml:17)"
+edit 's/JPY/KRW/; s/$/\r/' clusters/tokyo.yaml
+shows "or a generator's file" "data.currency  (clusters/tokyo.yaml:3)"
+edit /replicas/d values/prod.yaml
+shows "a default that comes to light has no edited place" $'spec.replicas\n'
 
 done_testing

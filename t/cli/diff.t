@@ -69,7 +69,7 @@ prints "what has not changed is not" ""
 
 labelled=$(app '' 'labels: { chart: v1.0 }' && echo --- && secret 'type: Opaque' 'labels: { chart: v1.0 }')
 compare "$labelled" "${labelled//v1.0/v1.1}"
-shows "a label that changes on several kinds shows once" "~ 2 kinds: changed 2 times" \
+shows "a label that changes on several kinds shows once" "~ 2 resources: changed" \
   $'+   v1.1\n# Deployment/web\n# Secret/db\n\n2 resources'
 
 for side in old new; do
@@ -82,6 +82,12 @@ config_map web live | put new/prod/web.yaml
 run diff old new/
 shows "resources of one identity pair by their place" "(canary/web.yaml): added" \
   $'(prod/web.yaml): changed\n  data.a  (new/prod/web.yaml:5)\n-   prod\n+   live'
+config_map web canary | put old/canary/web.yaml
+config_map web | tee old/{dev,prod}/web.yaml >/dev/null
+config_map web 2 | tee new/{dev,prod}/web.yaml >/dev/null
+run diff old new
+shows "and share a change without repeating their name" "ConfigMap/web: changed in 2 places" \
+  $'\n# dev/web.yaml\n# prod/web.yaml\n'
 
 # Lists
 
@@ -155,6 +161,10 @@ shows "so do bytes that are not UTF-8" '+   \xFF2'
 long=$(seq -s, 2000)
 compare "$(widget "'$long'")" "$(widget "'${long/,1000,/,changed,}'")"
 ok "a long line is cut to its change" test "${#out}" -lt 400 -a "${out/999,changed,1001/}" != "$out"
+compare "$(echo "a"$'\n'"$long" | text)" "$(echo "a"$'\n'"${long/,1000,/,changed,}" | text)" --format markdown
+shows "also inside a multi-line string" "999,1000,1001" "999,changed,1001" "data.conf  (b.yaml:7)"
+compare "$(widget '"a\n"')" "$(widget '"a\u200B\u202E\u009Bé\n"')"
+shows "characters that would not show are spelt out" 'a\u200B\u202E\u009Bé'
 
 # Secrets
 
@@ -180,6 +190,18 @@ for side in old new; do
 done
 run diff old.lua new.lua
 omits "the secrets of both recipes are redacted" token-value
+printf 'first-line\n%s-line\n' old >old.txt
+printf 'first-line\n%s-line\n' new >new.txt
+for format in text json markdown; do
+  run diff old.lua new.lua --format $format
+  omits "$format redacts one of several lines" -line
+done
+compare "$(secret 'type: Opaque')" "$(secret 'stringdata: { key: hidden-text }')"
+omits "a misspelt field of data is hidden" hidden-text
+compare "" "{ apiVersion: v1, kind: SecretList, items: [{ metadata: { name: a }, data: { key: aGlkZGVu } }] }"
+omits "so are the items of a SecretList" aGlkZGVu
+run diff a.yaml b.yaml --ignore kind
+fails "--ignore cannot disguise a Secret" "cannot take out the kind"
 
 # Recipes and templates
 
@@ -221,6 +243,8 @@ compare "$(app '' 'namespace: dev')" "$(app '' 'namespace: prod')" --ignore meta
 prints "a part of the identity can be ignored" ""
 run diff a.yaml b.yaml --ignore 'spec[oops'
 fails "a bad path" "spec[oops" "not closed"
+run diff a.yaml b.yaml --ignore /spec/replicas
+fails "a JSON pointer, which would match nothing" "JSON pointer" "spec.replicas"
 
 # Formats
 
@@ -234,11 +258,9 @@ prints "Markdown without differences" "**No changes**"
 run diff a.yaml b.yaml -o report.md
 ok "-o takes the format from the name" grep -q '^```diff' report.md
 
-# outside_fences: prints the lines of the last run that Markdown would interpret.
+# outside_fences: prints the HTML that GitHub's parser makes of the last run, without its code.
 outside_fences() {
-  awk 'fence == "" && /^```/ { fence = $0; sub(/diff$/, "", fence); next }
-    fence != "" && $0 ~ "^ ? ? ?" fence "`* *$" { fence = ""; next }
-    fence == "" { print } END { if (fence != "") print "unclosed" }' "$SCRATCH/out"
+  cmark-gfm --unsafe -e table -e autolink -e strikethrough "$SCRATCH/out" | sed '/^<pre>/,/<\/pre>$/d'
 }
 # shellcheck disable=SC2016
 markup='"```\n````\r```\n@team </details> | <img src=x>\n"'
@@ -246,9 +268,13 @@ compare "$(widget '"a\n"')" "$(widget "$markup")
 ---
 $(config_map "$markup")" --format markdown
 shows "Markdown has the text" "@team </details> |"
-is "and only inside fences" "$(outside_fences | grep .)" '**1 resource changed, 1 resource added**
-#### Warnings
-#### Resources'
+if command -v cmark-gfm >/dev/null; then
+  is "and only inside fences" "$(outside_fences)" '<p><strong>1 resource changed, 1 resource added</strong></p>
+<h4>Warnings</h4>
+<h4>Resources</h4>'
+else
+  skip "cmark-gfm is not on PATH"
+fi
 
 compare "" "$(seq 50000 | sed 's/$/ é/' | text && config_map small)" --format markdown
 ok "a large resource is cut to fit" test "$(wc -c <"$SCRATCH/out")" -le 65536 -a "${#out}" -gt 50000
