@@ -215,6 +215,12 @@ static void follow_output(Tracer *tracer, Link *link, Origin origin, const Node 
 static void describe_text(Tracer *tracer, Link *link, Origin origin);
 static void describe_making(Tracer *tracer, Link *link, Origin origin);
 
+/* Such as a file that a generator has put into a ConfigMap. */
+static bool is_whole_of_host(const Source *source) {
+  const Source *outer = source->host.source;
+  return !outer->string && !outer->host.source && text_equal(outer->text, source->text);
+}
+
 static void describe_in_host(Tracer *tracer, Link *link, Origin origin) {
   const Source *source = origin.source;
   const Source *outer = source->host.source;
@@ -227,6 +233,8 @@ static void describe_in_host(Tracer *tracer, Link *link, Origin origin) {
     describe_making(tracer, link, source->host);
   } else if (!outer->text.bytes) {
     place_at_entry(tracer->heap, link, source->host);
+  } else if (is_whole_of_host(source)) {
+    place_at_entry(tracer->heap, link, origin_at(source_plain(outer), origin.start, origin.end));
   } else if (outer->string || outer->host.source) {
     describe_text(tracer, link,
                   source->host_has_same_lines ? origin_in_block(origin) : source->host);

@@ -35,4 +35,8 @@ Buffer trace_removals(Heap *heap, const Node *holder);
  * with `opening`, such as "replicas:". */
 Buffer trace_skips(Heap *heap, const Node *holder, Text opening);
 
+/* The same for such lines anywhere in a template's output, at any indentation. The key of each gap
+ * is the text of the template up to the end of the line. */
+Buffer trace_skipped_lines(Heap *heap, const Node *output, Text opening);
+
 #endif

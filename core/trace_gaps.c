@@ -1,4 +1,5 @@
 /* Why an entry is missing. trace.c follows those that are there. */
+#include "core/embedded.h"
 #include "core/history.h"
 #include "core/limits.h"
 #include "core/source_map.h"
@@ -26,9 +27,21 @@ static void search_span(Search *search, const Node *string, size_t start, size_t
   }
 }
 
+/* Where a template wrote a value, which may be part of YAML in a literal block. */
+static Origin place_in_output(Origin origin) {
+  if (!origin.source || !origin.source->host_has_same_lines) return origin;
+  Text text = origin_text(origin);
+  while (text.length > 1 && is_one_of(text.bytes[text.length - 1], " \r\n"))
+    text.length--;
+  size_t last = origin.start + text.length - (text.length > 0);
+  Origin start = origin_in_block(origin_at(origin.source, origin.start, origin.start));
+  Origin end = origin_in_block(origin_at(origin.source, last, last + 1));
+  return origin_at(start.source, start.start, end.end);
+}
+
 /* What was left out first or last is in the white space around the collection. */
 static void search_output(Search *search) {
-  Origin origin = search->holder->origin;
+  Origin origin = place_in_output(search->holder->origin);
   if (!origin.source || !origin.source->string) return;
   const Node *output = origin.source->string;
   size_t start = origin.source->string_start + origin.start;
@@ -86,22 +99,34 @@ static size_t column_at(Text text, size_t offset) {
 /* Whether the key at `column` would be one of the holder's own, or of its items'. */
 static bool lines_up(const Node *holder, size_t column) {
   if (!is_collection(holder) || holder->style != STYLE_BLOCK) return true;
-  Text text = holder->origin.source->text;
-  size_t dash = is_list(holder) ? text_span(text_from(text, holder->origin.start), " -") : 0;
-  return column == column_at(text, holder->origin.start) + dash;
+  Origin origin = place_in_output(holder->origin);
+  Text text = origin.source->text;
+  size_t dash = is_list(holder) ? text_span(text_from(text, origin.start), " -") : 0;
+  return column == column_at(text, origin.start) + dash;
+}
+
+/* The next `opening` in a block, from `at` on, that only indentation and dashes come before. */
+static size_t find_line(Origin block, Text opening, size_t at) {
+  Text text = text_slice(block.source->text, 0, block.end);
+  for (; (at = text_find(text, opening, at)) != TEXT_NOT_FOUND; at++) {
+    size_t column = column_at(text, at);
+    if (text_span(text_from(text, at - column), " -") == column) break;
+  }
+  return at;
+}
+
+static void add_skip(Search *search, const Part *part, const Node *key) {
+  Gap gap = {key, trace_site(search->heap, part->maker, tree_value(part->value, 0))};
+  buffer_push(&search->gaps, &gap, sizeof gap);
 }
 
 static void visit_skipped(Search *search, const Part *part, size_t indent) {
   if (!part->is_skip) return;
   Origin block = part->value->origin;
-  Text text = text_slice(block.source->text, 0, block.end);
-  for (size_t at = block.start; (at = text_find(text, search->opening, at)) != TEXT_NOT_FOUND;
+  for (size_t at = block.start; (at = find_line(block, search->opening, at)) != TEXT_NOT_FOUND;
        at++) {
-    size_t column = column_at(text, at);
-    bool starts_line = text_span(text_from(text, at - column), " -") == column;
-    if (!starts_line || !lines_up(search->holder, indent + column)) continue;
-    Gap gap = {.link = trace_site(search->heap, part->maker, tree_value(part->value, 0))};
-    buffer_push(&search->gaps, &gap, sizeof gap);
+    if (!lines_up(search->holder, indent + column_at(block.source->text, at))) continue;
+    add_skip(search, part, NULL);
     return;
   }
 }
@@ -109,5 +134,23 @@ static void visit_skipped(Search *search, const Part *part, size_t indent) {
 Buffer trace_skips(Heap *heap, const Node *holder, Text opening) {
   Search search = {heap, holder, opening, visit_skipped, buffer_new(heap)};
   search_output(&search);
+  return search.gaps;
+}
+
+static void visit_skipped_lines(Search *search, const Part *part, size_t indent) {
+  (void)indent;
+  if (!part->is_skip) return;
+  Origin block = part->value->origin;
+  Text text = block.source->text;
+  for (size_t at = block.start; (at = find_line(block, search->opening, at)) != TEXT_NOT_FOUND;
+       at++) {
+    Text before = text_slice(text, 0, at + strcspn(text.bytes + at, "\r\n"));
+    add_skip(search, part, string_new(search->heap, NO_ORIGIN, before));
+  }
+}
+
+Buffer trace_skipped_lines(Heap *heap, const Node *output, Text opening) {
+  Search search = {heap, NULL, opening, visit_skipped_lines, buffer_new(heap)};
+  search_span(&search, output, 0, output->string.length, 0, 1);
   return search.gaps;
 }

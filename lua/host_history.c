@@ -1,6 +1,7 @@
 /* Recording and tracing where values came from. An entry is named by its holder and its key. */
 #include "core/history.h"
 #include "core/trace.h"
+#include "lua/host_template.h"
 #include "lua/modules.h"
 #include "lua/report.h"
 #include "lua/value.h"
@@ -18,14 +19,26 @@ static int host_enable(lua_State *L) {
 
 /* Recording */
 
+static void relocate(Heap *heap, Entry *entry, Origin origin) {
+  entry->value = history_move(heap, entry->value, origin);
+  // With a style, the origin would have to spell the value.
+  entry->value->style = STYLE_NONE;
+}
+
 static int host_locate(lua_State *L) {
   Heap *heap = enter(L);
   Entry *entry = heap->keeps_history ? to_entry(L, 1) : NULL;
   Origin origin = entry ? to_origin(L, 3) : NO_ORIGIN;
-  if (!origin.source || is_collection(entry->value)) return 0;
-  // With a style, the origin would have to spell the value.
-  entry->value = history_move(heap, entry->value, origin);
-  entry->value->style = STYLE_NONE;
+  if (origin.source && !is_collection(entry->value)) relocate(heap, entry, origin);
+  return 0;
+}
+
+static int host_locate_in_file(lua_State *L) {
+  Heap *heap = enter(L);
+  Entry *entry = heap->keeps_history ? to_entry(L, 1) : NULL;
+  if (!entry || !is_string(entry->value)) return 0;
+  Text content = entry->value->string;
+  relocate(heap, entry, origin_at(source_new(heap, check_text(L, 3), content), 0, content.length));
   return 0;
 }
 
@@ -116,8 +129,22 @@ static int host_skips(lua_State *L) {
   return 1;
 }
 
+static int host_skipped_lines(lua_State *L) {
+  Heap *heap = enter(L);
+  push_gaps(L, trace_skipped_lines(heap, check_template_output(L, 2), check_text(L, 1)));
+  return 1;
+}
+
 const luaL_Reg HOST_HISTORY[] = {
-    {"enable", host_enable},       {"locate", host_locate},   {"copied", host_copied},
-    {"supersede", host_supersede}, {"trace", host_trace},     {"removals", host_removals},
-    {"skips", host_skips},         {"outrank", host_outrank}, {NULL, NULL},
+    {"enable", host_enable},
+    {"locate", host_locate},
+    {"copied", host_copied},
+    {"supersede", host_supersede},
+    {"trace", host_trace},
+    {"removals", host_removals},
+    {"skips", host_skips},
+    {"outrank", host_outrank},
+    {"locate_in_file", host_locate_in_file},
+    {"skipped_lines", host_skipped_lines},
+    {NULL, NULL},
 };

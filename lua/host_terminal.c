@@ -5,6 +5,7 @@
 #include <histedit.h>
 #include <locale.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "lua/modules.h"
@@ -16,12 +17,25 @@ static struct {
   EditLine *line;
   History *history;
   const char *prompt;
+  bool is_cancelled;
+  cc_t interrupt_character;
   lua_State *reader; /* in host_edit, whose second argument completes */
 } editor;
 
 static char *prompt_of(EditLine *line) {
   (void)line;
   return (char *)editor.prompt;
+}
+
+/* While editing, Ctrl-C is a key: as a signal, it would be lost if it came between two reads.
+ * libedit restores the terminal's own setting once it has a line. Returns the earlier one. */
+static cc_t set_interrupt_character(cc_t character) {
+  struct termios modes = {0};
+  tcgetattr(STDIN_FILENO, &modes);
+  cc_t earlier = modes.c_cc[VINTR];
+  modes.c_cc[VINTR] = character;
+  tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+  return earlier;
 }
 
 /* An error must not unwind through libedit, so the call is protected. */
@@ -42,24 +56,29 @@ static unsigned char complete(EditLine *line, int key) {
   lua_State *L = editor.reader;
   lua_pushcfunction(L, call_completer);
   lua_pushvalue(L, COMPLETER);
+  set_interrupt_character(editor.interrupt_character);
   int status = lua_pcall(L, 1, 1, 0);
+  set_interrupt_character(_POSIX_VDISABLE);
   bool has_listed = lua_toboolean(L, -1);
   lua_pop(L, 1);
   if (status != LUA_OK) return CC_ERROR;
   return has_listed ? CC_REDISPLAY : CC_REFRESH;
 }
 
+static unsigned char cancel(EditLine *line, int key) {
+  (void)line, (void)key;
+  editor.is_cancelled = true;
+  return CC_EOF;
+}
+
 static int host_open(lua_State *L) {
   // Keys that shells have and libedit's defaults lack.
-  static const char *const bindings[][2] = {{"^I", "complete"},
-                                            {"^R", "em-inc-search-prev"},
-                                            {"^W", "ed-delete-prev-word"},
-                                            {"^U", "vi-kill-line-prev"},
-                                            {"\\e[3~", "ed-delete-next-char"},
-                                            {"\\e[1~", "ed-move-to-beg"},
-                                            {"\\e[4~", "ed-move-to-end"},
-                                            {"\\e[1;5C", "em-next-word"},
-                                            {"\\e[1;5D", "ed-prev-word"}};
+  static const char *const bindings[][2] = {
+      {"^I", "complete"},           {"^C", "cancel"},
+      {"^R", "em-inc-search-prev"}, {"^W", "ed-delete-prev-word"},
+      {"^U", "vi-kill-line-prev"},  {"\\e[3~", "ed-delete-next-char"},
+      {"\\e[1~", "ed-move-to-beg"}, {"\\e[4~", "ed-move-to-end"},
+      {"\\e[1;5C", "em-next-word"}, {"\\e[1;5D", "ed-prev-word"}};
   Heap *heap = enter(L);
   // Lua and YAML are UTF-8, whatever the user's locale is.
   (void)setlocale(LC_CTYPE, "C.UTF-8");
@@ -73,6 +92,7 @@ static int host_open(lua_State *L) {
   el_set(editor.line, EL_PROMPT, prompt_of);
   el_set(editor.line, EL_HIST, history, editor.history);
   el_set(editor.line, EL_ADDFN, "complete", "Complete a name", complete);
+  el_set(editor.line, EL_ADDFN, "cancel", "Drop the entry", cancel);
   for (size_t i = 0; i < COUNT_OF(bindings); i++)
     el_set(editor.line, EL_BIND, bindings[i][0], bindings[i][1], NULL);
   el_source(editor.line, NULL);
@@ -82,14 +102,16 @@ static int host_open(lua_State *L) {
 static int host_edit(lua_State *L) {
   editor.prompt = luaL_checkstring(L, 1);
   editor.reader = L;
+  editor.is_cancelled = false;
   el_resize(editor.line);
   // Before the prompt shows, or what is typed at once would be echoed twice.
   el_set(editor.line, EL_PREP_TERM, 1);
+  editor.interrupt_character = set_interrupt_character(_POSIX_VDISABLE);
   int count;
   const char *line = el_gets(editor.line, &count);
-  bool is_cancelled = !line && count < 0 && errno == EINTR;
+  bool was_signalled = !line && count < 0 && errno == EINTR;
   lua_pushstring(L, line);
-  lua_pushboolean(L, is_cancelled);
+  lua_pushboolean(L, editor.is_cancelled || was_signalled);
   return 2;
 }
 

@@ -13,7 +13,7 @@ local syntax = require "host.syntax"
 local text = require "explain.text"
 local trees = require "host.tree"
 
-local MOST_GROUPS_IN_FULL, MOST_OTHER_VALUES, MOST_NAMES = 3, 10, 3
+local MOST_GROUPS_IN_FULL, MOST_OTHER_VALUES, MOST_NAMES, MOST_NEAR_NAMES = 3, 10, 3, 10
 
 ---The first few of the distinct names.
 ---@param resources explain.Resource[]
@@ -75,8 +75,9 @@ local function summary_of_rest(groups)
     table.move(resources, 1, #resources, #by_heading[heading] + 1, by_heading[heading])
     count = count + #resources
   end
+  local means = groups[1].resources[1].application and "--app or --cluster" or "KIND/NAMESPACE/NAME"
   local lines =
-    { ("And %d more; choose with --app or --cluster, or see all with --format json"):format(count) }
+    { ("And %d more; choose with %s, or see all with --format json"):format(count, means) }
   for position = 1, math.min(#headings, MOST_OTHER_VALUES) do
     local resources = by_heading[headings[position]]
     local names = list_of(resources, owner_of) or list_of(resources, name_of)
@@ -96,6 +97,25 @@ local function as_text(groups)
   end
   parts[#parts + 1] = #groups > MOST_GROUPS_IN_FULL and summary_of_rest(groups) or nil
   return table.concat(parts, "\n\n") .. "\n"
+end
+
+---@param search explain.Search
+local function fail_to_find(search)
+  local wanted, near, omitted = search.subject.text, search:near_names(), search.omitted
+  local hint, more = report.hint(wanted, near), #near - MOST_NEAR_NAMES
+  local lines = { ("nothing that is rendered is %s%s"):format(wanted, omitted and "" or hint) }
+  if omitted then
+    local owner = owner_of(omitted.resource)
+    table.insert(lines, text.of(omitted.fields, colour.plain))
+    lines[#lines + 1] = owner and "  in the Application " .. owner
+  elseif near[hint == "" and 1 or 2] then
+    local names = table.concat(near, ", ", 1, math.min(#near, MOST_NEAR_NAMES))
+    table.insert(
+      lines,
+      "  there is " .. names .. (more > 0 and (", and %d more"):format(more) or "")
+    )
+  end
+  report.fail(nil, "%s", table.concat(lines, "\n"))
 end
 
 -- stylua: ignore
@@ -156,7 +176,7 @@ return function(flags)
   explain.enable()
   search:run(inputs.read(paths, flags))
   if not search.groups[1] then
-    search:fail_to_find(wanted)
+    fail_to_find(search)
   end
   local format, groups = flags.format or "text", search.groups
   process.write(secrets.redact(format == "text" and as_text(groups) or as_data(groups, format)))

@@ -10,6 +10,8 @@ local walk = require "explain.walk"
 
 local absence = {}
 
+local MOST_COLLECTIONS_SEARCHED = 200
+
 ---@class explain.Cause
 ---@field relation "removed"|"skipped"
 ---@field link history.Link
@@ -101,6 +103,23 @@ local function describe_lack(holder, step)
   return "is a list; choose items with [1], [name=...] or [*]"
 end
 
+---The nearest entry of that key further down, for a path that leaves out some levels.
+---@param place explain.Place
+---@param key string
+---@return string? path
+local function find_deeper(place, key)
+  local pending = { place }
+  for _, outer in ipairs(pending) do
+    for inner_key, value in pairs(outer.value) do
+      if inner_key == key then
+        return walk.extend(outer.path, key)
+      elseif trees.kind(value) and #pending < MOST_COLLECTIONS_SEARCHED then
+        table.insert(pending, walk.enter(outer, inner_key))
+      end
+    end
+  end
+end
+
 ---Says what is at the end of the way instead, with the near miss.
 ---@param place explain.Place
 ---@param path PathStep[]
@@ -108,12 +127,14 @@ end
 function absence.describe(place, path)
   local where =
     report.place(place.key and { place.holder, walk.extend("", place.key) } or place.holder)
+  local step, is_collection = path[place.missed], trees.kind(place.value)
+  local deeper = is_collection and step.kind == "key" and find_deeper(place, step.key)
   return secrets.redact(
-    ("%s%s %s"):format(
+    ("%s%s %s%s"):format(
       place.path == "" and "the resource" or place.path,
       where ~= "" and (" (%s)"):format(where) or "",
-      trees.kind(place.value) and describe_lack(place.value, path[place.missed])
-        or "is " .. check.describe(place.value)
+      is_collection and describe_lack(place.value, step) or "is " .. check.describe(place.value),
+      deeper and "; there is " .. deeper or ""
     )
   )
 end

@@ -2,6 +2,8 @@
 
 local absence = require "explain.absence"
 local history = require "host.history"
+local omissions = require "explain.omissions"
+local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local steps = require "explain.steps"
 local syntax = require "host.syntax"
@@ -131,7 +133,11 @@ local function explain_absent(place, doc, path)
     local is_any = path[later].kind == "all" and doc.kind == "Secret"
     secrecy.values = secrecy.values or is_any or secrets.is_hidden_key(place.value, path[later].key)
   end
-  for position, cause in ipairs(absence.causes(place, path, {})) do
+  local causes = absence.causes(place, path, {})
+  for _, link in ipairs(omissions.of_patch(doc, path, place.missed)) do
+    table.insert(causes, { relation = "skipped", link = link })
+  end
+  for position, cause in ipairs(causes) do
     field.state = position == 1 and cause.relation or field.state
     field.steps[position] = steps.of(cause.link, cause.relation, secrecy)
   end
@@ -140,10 +146,34 @@ local function explain_absent(place, doc, path)
   return field
 end
 
----Fails if it is no path. As in kubectl and yq, it may start with a dot.
+---Our spelling of a JSON pointer or a JSONPath, which count from 0.
+---@param text string
+---@return string? path Nil for any other text.
+local function from_other_notation(text)
+  local path
+  if text:find "^/" then
+    path = ""
+    for key in text:gmatch "/([^/]*)" do
+      key = key:gsub("~1", "/"):gsub("~0", "~")
+      path = walk.extend(path, key:find "^%d%d?$" and tonumber(key) + 1 or key)
+    end
+  elseif text:find "^{[.$].*}$" or text:find "^%$%." or text:find "%[%?%(" then
+    path = text:gsub("^{(.*)}$", "%1"):gsub("^%$?%.", ""):gsub("%[(%d%d?)%]", function(index)
+      return ("[%d]"):format(index + 1)
+    end)
+    path = path:gsub("%[%?%(@%.(%w+) *== *[\"']?(.-)[\"']?%)%]", "[%1=%2]")
+  end
+  return path
+end
+
+---Fails if it is no path. As in yq, it may start with a dot.
 ---@param text string
 ---@return PathStep[]
 function fields.parse_path(text)
+  local ours = from_other_notation(text)
+  if ours then
+    report.fail(nil, "a path reads like Lua and counts from 1; for '%s', write %s", text, ours)
+  end
   return trees.steps((text:gsub("^%.", "")))
 end
 
@@ -151,8 +181,9 @@ end
 ---@param path PathStep[]
 ---@return explain.Field[] fields One for each match of the path.
 function fields.explain(doc, path)
-  local found = {}
-  for position, place in ipairs(walk.follow(walk.start(doc), path, 1)) do
+  local found, ends = {}, walk.follow(walk.start(doc), path, 1)
+  walk.check_ends(ends, path)
+  for position, place in ipairs(ends) do
     found[position] = place.missed and explain_absent(place, doc, path)
       or explain_present(place, doc)
   end
@@ -174,6 +205,16 @@ function fields.explain_deleted(deletion, path)
     field.note = nil
   end
   return found
+end
+
+---@param omitted { kind: string, link: history.Link }[] Of one kind.
+---@return explain.Field
+function fields.explain_omitted(omitted)
+  local kind, causes = omitted[1].kind, {}
+  for position, each in ipairs(omitted) do
+    causes[position] = steps.of(each.link, "skipped", { values = kind == "Secret" })
+  end
+  return { path = "the chart's " .. kind, state = "skipped", steps = without_repeats(causes) }
 end
 
 return fields

@@ -3,6 +3,7 @@
 local colour = require "runtime.colour"
 local deletions = require "explain.deletions"
 local history = require "host.history"
+local omissions = require "explain.omissions"
 local trees = require "host.tree"
 
 local explain = {}
@@ -11,6 +12,7 @@ local explain = {}
 function explain.enable()
   history.enable()
   deletions.enable()
+  omissions.enable()
 end
 
 ---The way from a field back to where it was typed, or why it is absent.

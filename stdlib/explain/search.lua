@@ -1,18 +1,15 @@
 -- Renders, finds the resources that KIND/NAME means, and groups those with one explanation.
 
 local Application = require "render.application"
+local Subject = require "explain.subject"
 local confidential = require "explain.confidential"
 local deletions = require "explain.deletions"
-local encoding = require "host.encoding"
 local fields = require "explain.fields"
-local kinds = require "k8s.kinds"
+local omissions = require "explain.omissions"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local scopes = require "render.scopes"
 local syntax = require "host.syntax"
-
-local MOST_NAMES_LISTED = 10
-local HASHED_NAME = "^(.*)%-" .. ("[245-9bcdfghkmt]"):rep(10) .. "$"
 
 ---@class explain.Resource
 ---@field kind string
@@ -30,17 +27,18 @@ local HASHED_NAME = "^(.*)%-" .. ("[245-9bcdfghkmt]"):rep(10) .. "$"
 ---What some documents hold. It is plain data, since a worker may make it.
 ---@class explain.Haul
 ---@field matches explain.Match[]
----@field deleted explain.Match?
+---@field former explain.Match[] Those that had the name until they were renamed or deleted.
+---@field omitted explain.Match? The conditions that left out resources of the kind.
 ---@field others string[] KIND/NAME of the rest.
 
 ---@class explain.Search
----@field kind string In lower case.
----@field name string A glob.
+---@field subject explain.Subject
 ---@field path PathStep[]
 ---@field flags cli.Flags
 ---@field groups explain.Group[]
 ---@field by_explanation table<string, explain.Group>
----@field deleted explain.Match[] They count only if no such resource is left.
+---@field former explain.Match[] They count only if no resource has the name now.
+---@field omitted explain.Match?
 ---@field others table<string, true>
 ---@field has_failed boolean
 local Search = {}
@@ -51,33 +49,18 @@ Search.__index = Search
 ---@param flags cli.Flags
 ---@return explain.Search
 function Search.new(wanted, field, flags)
-  local kind, name = wanted:match "^([^/]+)/(.+)$"
-  if not kind then
-    report.fail(nil, "'%s' names no resource; write KIND/NAME, such as Deployment/web", wanted)
-  end
+  -- Charts note their outputs from now on.
+  omissions.take_manifests()
   return setmetatable({
-    kind = kind:lower(),
-    name = name,
+    subject = Subject.new(wanted),
     path = fields.parse_path(field),
     flags = flags,
     groups = {},
     by_explanation = {},
-    deleted = {},
+    former = {},
     others = {},
     has_failed = false,
   }, Search)
-end
-
----A kind may have its group after a dot, as in kubectl, and a name may lack kustomize's hash.
----@param doc Tree
----@return boolean
-function Search:is_meant(doc)
-  local kind, name = tostring(doc.kind):lower(), resource.name(doc) or ""
-  if self.kind ~= kind and self.kind ~= kind .. "." .. (kinds.group_of(doc) or "") then
-    return false
-  end
-  local stem = (kind == "configmap" or kind == "secret") and name:match(HASHED_NAME)
-  return name == self.name or stem == self.name or encoding.matches_glob(name, self.name)
 end
 
 ---@param doc Tree
@@ -95,24 +78,46 @@ end
 
 ---@param docs Tree[]
 ---@param owner render.Owner?
+---@param outputs host.TemplateOutput[]
+---@return explain.Match?
+function Search:find_omitted(docs, owner, outputs)
+  local omitted = omissions.of_kind(outputs, function(kind)
+    return self.subject:means_kind(kind)
+  end)
+  if not omitted[1] then
+    return nil
+  end
+  local found = confidential.hide({ fields.explain_omitted(omitted) }, confidential.find(docs))
+  return { resource = identify({ kind = omitted[1].kind }, owner), fields = found }
+end
+
+---@param docs Tree[]
+---@param owner render.Owner?
 ---@return explain.Haul
 function Search:examine(docs, owner)
-  local haul, hidden = { matches = {}, others = {} }, nil
+  local haul, subject, hidden = { matches = {}, former = {}, others = {} }, self.subject, nil
+  local function add(matches, doc, found)
+    hidden = hidden or confidential.find(docs)
+    confidential.hide(found, hidden)
+    table.insert(matches, { resource = identify(doc, owner), fields = found })
+  end
   for _, doc in ipairs(docs) do
-    if self:is_meant(doc) then
-      hidden = hidden or confidential.find(docs)
-      local found = confidential.hide(fields.explain(doc, self.path), hidden)
-      table.insert(haul.matches, { resource = identify(doc, owner), fields = found })
+    if subject:means(doc) then
+      add(haul.matches, doc, fields.explain(doc, self.path))
+    elseif subject:once_meant(doc) then
+      add(haul.former, doc, fields.explain(doc, self.path))
     elseif resource.name(doc) then
       table.insert(haul.others, ("%s/%s"):format(doc.kind, resource.name(doc)))
     end
   end
   for _, deletion in ipairs(deletions.take()) do
-    if not haul.deleted and self:is_meant(deletion.doc) then
-      local found = fields.explain_deleted(deletion, self.path)
-      confidential.hide(found, hidden or confidential.find(docs))
-      haul.deleted = { resource = identify(deletion.doc, owner), fields = found }
+    if not haul.former[1] and subject:means(deletion.doc) then
+      add(haul.former, deletion.doc, fields.explain_deleted(deletion, self.path))
     end
+  end
+  local outputs = omissions.take_manifests()
+  if not (haul.matches[1] or self.groups[1] or self.omitted) then
+    haul.omitted = self:find_omitted(docs, owner, outputs)
   end
   return haul
 end
@@ -127,7 +132,8 @@ function Search:take(haul)
     end
     table.insert(self.by_explanation[key].resources, match.resource)
   end
-  self.deleted[#self.deleted + 1] = haul.deleted
+  table.move(haul.former, 1, #haul.former, #self.former + 1, self.former)
+  self.omitted = self.omitted or haul.omitted
   for _, name in ipairs(haul.others) do
     self.others[name] = true
   end
@@ -141,7 +147,10 @@ function Search:look(read, stops_at_apps)
   ---@cast choice render.Choice
   return scopes.visit(read, choice, {
     activity = "searched",
-    reset = deletions.take,
+    reset = function()
+      deletions.take()
+      omissions.take_manifests()
+    end,
     take_unowned = function(batches)
       for _, batch in ipairs(batches) do
         self:take(self:examine(batch))
@@ -169,44 +178,31 @@ end
 ---@return string[]
 function Search:near_names()
   local alike, namesakes, of_kind, all = {}, {}, {}, report.keys(self.others)
+  local wanted = self.subject.name
   for _, other in ipairs(all) do
     local kind, name = other:match "^([^/]*)/(.*)$"
-    local is_of_kind = kind:lower():find(self.kind:gsub("s$", ""), 1, true) == 1
+    local is_of_kind = self.subject:means_kind(kind)
     of_kind[#of_kind + 1] = is_of_kind and other or nil
-    alike[#alike + 1] = is_of_kind and name:find(self.name, 1, true) and other or nil
-    namesakes[#namesakes + 1] = name == self.name and other or nil
+    alike[#alike + 1] = is_of_kind and name:find(wanted, 1, true) and other or nil
+    namesakes[#namesakes + 1] = name == wanted and other or nil
   end
   return alike[1] and alike or namesakes[1] and namesakes or of_kind[1] and of_kind or all
-end
-
----@param wanted string
-function Search:fail_to_find(wanted)
-  local near = self:near_names()
-  local more = #near - MOST_NAMES_LISTED
-  report.fail(
-    nil,
-    "nothing that is rendered is %s%s%s%s",
-    wanted,
-    report.hint(wanted, report.keys(self.others)),
-    near[1] and "\n  there is " .. table.concat(near, ", ", 1, #near - math.max(more, 0)) or "",
-    more > 0 and (", and %d more"):format(more) or ""
-  )
 end
 
 ---An Application or ApplicationSet that was given is explained without its sources.
 ---@param read render.Inputs
 function Search:run(read)
-  local kind, matched = self.kind:gsub("%.argoproj%.io$", ""), 0
-  if kind == "applicationset" then
+  local matched = 0
+  if self.subject:means_kind "ApplicationSet" then
     self:take(self:examine(read.applications))
-  elseif kind == "application" then
+  elseif self.subject:means_kind "Application" then
     matched = self:look(read, true)
   end
   if not self.groups[1] then
     matched = matched + self:look(read, false)
   end
   if not self.groups[1] then
-    self:take { matches = self.deleted, others = {} }
+    self:take { matches = self.former, former = {}, others = {} }
   end
   if not self.groups[1] and not self.has_failed then
     scopes.check_matched(self.flags --[[@as render.Choice]], matched)

@@ -98,12 +98,20 @@ local function only_input(step)
   return #inputs == 1 and inputs[1].file and inputs[1] or nil
 end
 
----Where the value was typed, or the last line before its way divides.
+---@param json string?
+---@return string?
+local function unquoted(json)
+  return json and (json:match '^"(.*)"$' or json)
+end
+
+---Where the value was typed, or else the line that made it from others.
 ---@param step explain.Step
+---@param value string? As JSON.
 ---@return explain.Step
-local function source_of(step)
+local function source_of(step, value)
   local input = only_input(step)
-  return input and source_of(input) or step
+  local is_same = input and (not input.value or unquoted(input.value) == unquoted(value))
+  return input and is_same and source_of(input, value) or step
 end
 
 ---@param entry explain.Field
@@ -120,16 +128,17 @@ end
 
 ---The latest value that was replaced on the way to the source.
 ---@param step explain.Step
+---@param source explain.Step
 ---@return string
-local function last_replaced(step)
+local function last_replaced(step, source)
   for _, below in ipairs(step.steps) do
     if below.relation == "replaced" then
       local row = row_of(below, "")
       return ("replaced %s at %s"):format(row.value, row.place)
     end
   end
-  local input = only_input(step)
-  return input and last_replaced(input) or ""
+  local input = step ~= source and only_input(step)
+  return input and last_replaced(input, source) or ""
 end
 
 ---A line for each entry, under the path of its holder.
@@ -144,8 +153,9 @@ local function rows_in_brief(field)
       table.insert(rows, { title = entry.parent:sub(#field.path + 1):gsub("^%.", "") .. ":" })
     end
     parent = entry.parent --[[@as string]]
-    local row = row_of_entry(entry, source_of(entry.steps[1]), parent)
-    row.branch, row.text = is_nested and "  " or "", last_replaced(entry.steps[1])
+    local source = source_of(entry.steps[1], entry.value)
+    local row = row_of_entry(entry, source, parent)
+    row.branch, row.text = is_nested and "  " or "", last_replaced(entry.steps[1], source)
     table.insert(rows, row)
   end
   return rows

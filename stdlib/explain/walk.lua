@@ -3,6 +3,7 @@
 
 local documents = require "runtime.documents"
 local host_secret = require "host.secret"
+local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 local trees = require "host.tree"
@@ -66,6 +67,8 @@ function walk.takes(steps, first, key, value)
   if step.kind == "match" then
     local is_match = trees.kind(value) == "map" and tostring(value[step.key]) == step.value
     return is_match and first + 1 or nil
+  elseif step.kind == "key" and type(key) == "number" then
+    return nil
   elseif step.kind == "all" or step.key == tostring(key) then
     return first + 1
   end
@@ -113,6 +116,20 @@ local function follow(place, steps, first, ends)
     place.missed = first
     table.insert(ends, place)
   end
+end
+
+---A key of a list, such as kustomize's `.0`, is a slip in the path, and says nothing of the field.
+---@param ends explain.Place[] From `follow`.
+---@param steps PathStep[]
+function walk.check_ends(ends, steps)
+  for _, place in ipairs(ends) do
+    local is_list = trees.kind(place.value) == "list" and place.value[1] ~= nil
+    if not is_list or not place.missed or steps[place.missed].kind ~= "key" then
+      return
+    end
+  end
+  local where = ends[1].path == "" and "this" or ends[1].path
+  report.fail(nil, "%s is a list; choose items with [1] for the first, [name=...] or [*]", where)
 end
 
 ---@param place explain.Place

@@ -77,6 +77,16 @@ local function chart_object(part, is_root)
   return copy
 end
 
+---@param object Tree A subchart's `.Chart`.
+---@param listed helm.Dependency[] Those of its parent.
+local function locate_alias(object, listed)
+  for _, dependency in ipairs(listed) do
+    if dependency.Alias == object.Name then
+      history.locate(object, "Name", { dependency.where, "alias" })
+    end
+  end
+end
+
 ---@param plan helm.Plan
 ---@param part helm.Part
 ---@param path string
@@ -87,6 +97,7 @@ local function gather(plan, part, path, steps)
   table.move(chart.crds, 1, #chart.crds, #plan.crds + 1, plan.crds)
   for _, child in ipairs(part.children) do
     gather(plan, child, path .. "/charts/" .. child.name, steps)
+    locate_alias(plan.chart_objects[child], part.dependencies)
   end
   for _, template in ipairs(chart.templates) do
     local name = path .. "/" .. template.name

@@ -6,6 +6,7 @@ local files = require "runtime.files"
 local history = require "host.history"
 local manifests = require "helm.manifests"
 local metadata = require "helm.metadata"
+local omissions = require "explain.omissions"
 local plans = require "helm.plan"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -131,6 +132,7 @@ local function run_templates(plan, coalesced, shared)
     end
     templates.share(scope, "Template", trees.copy(step.object))
     outputs[step] = templates.run(plan.set, step.name, scope)
+    omissions.note_manifest(outputs[step])
   end
   return outputs
 end

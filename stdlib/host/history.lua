@@ -22,6 +22,12 @@ function history.enable() end
 ---@param where Where?
 function history.locate(holder, key, where) end
 
+---The same for a string that is the whole content of a file.
+---@param holder Tree
+---@param key Key
+---@param path string
+function history.locate_in_file(holder, key, path) end
+
 ---Notes that a scalar was copied here by what is written at `where`.
 ---@param holder Tree
 ---@param key Key
@@ -56,5 +62,11 @@ function history.removals(holder) end
 ---@param key Key? Without it, the holder itself is meant.
 ---@return history.Link[]
 function history.skips(opening, holder, key) end
+
+---The conditions that kept a template from writing such a line anywhere, one for each line.
+---@param opening string
+---@param output host.TemplateOutput
+---@return history.Link[] links The `key` of each is the template up to the end of that line.
+function history.skipped_lines(opening, output) end
 
 return history

@@ -28,6 +28,7 @@ local builders = {}
 ---@field key string
 ---@field value string
 ---@field where Where?
+---@field file string? Of which the value is the whole content.
 ---@field cause? [Tree, Key] The entry that gives the value its origin, if not the recipe's line.
 
 ---@param ... string Further fields, which are strings.
@@ -95,7 +96,8 @@ local function gather(caller, spec)
   for key, path in pairs(spec.files or {}) do
     check.argument(caller, "each of files", path, "string")
     key = type(key) == "string" and key or select(2, paths.split(path))
-    entries[#entries + 1] = { key = key, value = files.read(files.locate(path)) }
+    local file = files.locate(path)
+    entries[#entries + 1] = { key = key, value = files.read(file), file = file }
   end
   return entries
 end
@@ -135,7 +137,11 @@ function builders.fill(caller, doc, entries, encode)
     else
       map[entry.key] = value
     end
-    history.locate(map, entry.key, entry.where)
+    if entry.file and is_text then
+      history.locate_in_file(map, entry.key, entry.file)
+    else
+      history.locate(map, entry.key, entry.where)
+    end
   end
 end
 

@@ -50,13 +50,14 @@ end
 ---@param position integer
 ---@return string key
 ---@return string value
+---@return string path
 local function file(layer, list, position)
   local entry = list[position]
   local key, path = entry:match "^([^=]+)=([^=]+)$"
   if not key and entry:find "=" then
     entries.fail(list, position, "a file must be given as PATH or KEY=PATH, with no other =")
   end
-  return key or select(2, paths.split(entry)), (loader.read(layer, list, position, path))
+  return key or select(2, paths.split(entry)), loader.read(layer, list, position, path)
 end
 
 ---@param layer kustomize.Layer
@@ -88,7 +89,9 @@ local function gather(layer, config, is_secret)
     add(config.literals, position, literal(config.literals, position, is_secret))
   end
   for position in ipairs(config.files or {}) do
-    add(config.files, position, file(layer, config.files, position))
+    local key, value, path = file(layer, config.files, position)
+    add(config.files, position, key, value)
+    all[#all].file = path
   end
   return all
 end

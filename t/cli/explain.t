@@ -187,6 +187,9 @@ run explain web --set replicas=2 Deployment/web .
 ok "a large map has a line for each value" holds "$(tr -s ' ' <<<"$out")" \
   $' spec:\n replicas: 2 --set replaced 1 at web/values.yaml:1\n'
 
+ok "which is the template's, if that made the value from another" holds "$(tr -s ' ' <<<"$out")" \
+  ' app: "release-name-web" web/templates/_helpers.tpl:3' 'count: 3\n" web/templates/web.yaml:11'
+
 put logic/Chart.yaml <<<$'apiVersion: v2\nname: logic\nversion: 1.0.0'
 put logic/values.yaml <<<$'fast: true\nown: { a: mine }\nshared: { a: ours, b: both }'
 put logic/templates/map.yaml <<'END'
@@ -224,6 +227,46 @@ run explain logic ConfigMap/a data.block
 traces "a condition that chose between two lines" 'set by logic/templates/map.yaml:14
 └─ chosen by logic/templates/map.yaml:13
    └─ from true logic/values.yaml:1'
+
+put logic/templates/optional.yaml <<'END'
+{{- if not .Values.fast }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: { name: a }
+{{- end }}
+---
+{{- if and .Values.own.a .Values.none }}
+kind: Secret
+{{- end }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: text }
+data:
+  config: |
+    one:
+      a: 1
+    two:
+      a: 1
+      {{- if not .Values.fast }}
+      b: 2
+      {{- end }}
+END
+run explain logic ing/a spec
+fails "a resource that a condition left out" "nothing that is rendered is ing/a" \
+  "the chart's Ingress is left out by a condition" logic/templates/optional.yaml:1 "from true  logic/values.yaml:1"
+run explain logic Secret/a data
+is "the condition of a Secret shows no value" "$(grep -c optional.yaml:7 <<<"$err"):$(grep -c mine <<<"$err")" 1:0
+run explain logic ConfigMap/text data.config.two.b
+traces "a condition in YAML that a string holds" $'skipped by logic/templates/optional.yaml:20\n└─ from true logic/values.yaml:1'
+run explain logic ConfigMap/text data.config.one.b
+ok "is not blamed for another map" holds "$out" "nothing ever set it"
+
+cp -r web aliased
+echo 'dependencies: [{ name: db, version: 1.0.0, alias: store }]' >>aliased/Chart.yaml
+echo '  chart: {{ .Chart.Name }}' >>aliased/charts/db/templates/db.yaml
+run explain aliased ConfigMap/db data.chart
+traces "a subchart's alias" $'set by aliased/charts/db/templates/db.yaml:7\n└─ from "store" aliased/Chart.yaml:5'
 
 # Secrets
 
@@ -352,6 +395,17 @@ traces "an Application needs no sources" $'set by set.yaml:9\n└─ from "prod"
 
 run explain --cluster-secrets clusters.yaml set.yaml application/web-prod spec.source.targetRevision
 traces "what a templatePatch removed" $'removed by set.yaml:27\n└─ replaced "main" set.yaml:16'
+
+cat set.yaml - >conditional.yaml <<'END'
+      {{- if eq .metadata.labels.region "us" }}
+      syncPolicy:
+        automated: {}
+      {{- end }}
+END
+run explain --cluster-secrets clusters.yaml conditional.yaml app/web-prod spec.syncPolicy.automated
+traces "a condition in a templatePatch" $'skipped by conditional.yaml:32\n└─ from "eu" clusters.yaml:7'
+run explain --cluster-secrets clusters.yaml conditional.yaml app/web-prod spec.source.syncPolicy
+ok "is not blamed for another path" holds "$out" "nothing ever set it"
 
 put teams/a.json <<<$'{\n  "team": { "name": "a", "size": 4 }\n}'
 put fast.yaml <<'END'
@@ -584,6 +638,14 @@ ok "a position that the list never reached" holds "$out" "nothing ever set it" "
 run explain over Service/web spec.type
 traces "a deleted resource" $'removed by over/patch.yaml:17\n└─ replaced "NodePort" base/web.yaml:21'
 
+put files/kustomization.yaml <<<'configMapGenerator: [{ name: a, files: [app.yaml] }]'
+put files/app.yaml <<<$'server:\n  port: 80'
+put files/map.lua <<<'emit(k8s.config_map { name = "a", files = { "app.yaml" } })'
+for path in files files/map.lua; do
+  run explain $path ConfigMap/a data.app.yaml.server.port
+  traces "a line of a file that $path puts into a ConfigMap" 'set by files/app.yaml:2'
+done
+
 put app.yaml <<'END'
 apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -701,8 +763,42 @@ is "why hides a Secret's data that was taken from it" \
 
 # Usage
 
-run explain over Deployment/web spec
-fails "an unknown resource lists near ones" "nothing that is rendered is Deployment/web" "there is Deployment/p-web"
+for name in deploy/p-web deployments.apps/p-web deployment.v1.apps/p-web Deployment/shop/p-web Deployment/web; do
+  run explain over $name kind
+  is "$name names the resource" "$status:${out%%$'\n'*}" "0:Deployment/p-web in shop"
+done
+run explain over cm/settings data.B
+traces "a name from before a prefix and a hash" 'set by base/more.env:2'
+put policies.yaml <<'END'
+{ apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: { name: a } }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: { name: boxes.example.com }
+spec: { group: example.com, names: { kind: Box, plural: boxes, shortNames: [bx] } }
+---
+{ apiVersion: example.com/v1, kind: Box, metadata: { name: a } }
+END
+for name in networkpolicies:1 boxes:8 bx:8; do
+  run explain policies.yaml "${name%:*}/a" kind
+  traces "the kind ${name%:*}" "set by policies.yaml:${name#*:}"
+done
+for name in Deployment/eb Deployment/other/p-web Deployment.batch/p-web; do
+  run explain over $name spec
+  fails "$name is unknown, and a near one is named" "nothing that is rendered is $name" Deployment/p-web
+done
+run explain over Deployment/p-web spec.containers
+ok "a path that leaves out levels" holds "$out" "has no key 'containers'; there is $containers"
+for index in 0 1; do
+  run explain over Deployment/p-web "$containers.$index.image"
+  fails "a list has no key $index" "$containers is a list; choose items with [1] for the first"
+done
+for path in /spec/ports/0/port '{.spec.ports[0].port}' '$.spec.ports[0].port'; do
+  run explain over Deployment/p-web "$path"
+  fails "$path gets our spelling" "write spec.ports[1].port"
+done
+run explain over Deployment/p-web 'spec.ports[?(@.name=="http")].port'
+fails "so does a JSONPath filter" "write spec.ports[name=http].port"
 run explain over web spec
 fails "a resource without a kind" "write KIND/NAME"
 run explain over Deployment/p-web

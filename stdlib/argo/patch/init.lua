@@ -5,6 +5,7 @@ local host = require "host.argo"
 local lists = require "argo.patch.lists"
 local merge = require "host.merge"
 local merge_as_argo = require "argo.patch.stock"
+local omissions = require "explain.omissions"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
 local template = require "host.template"
@@ -77,6 +78,7 @@ function patch.apply(run, app, data, is_keyed)
   end
 
   app = types.decode("Application", app, true)
+  omissions.note_patch(app, output)
   local spec = app.spec
   if spec.project ~= kept.project then
     if spec.project ~= "" then

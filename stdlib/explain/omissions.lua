@@ -1,0 +1,90 @@
+-- What a template's condition left out where no node shows the gap: a whole resource of a chart, or
+-- a part of a templatePatch. So the outputs of those templates are kept.
+
+local history = require "host.history"
+
+local omissions = {}
+
+---@type table<string, host.TemplateOutput>? By Application. Nil while no history is kept.
+local patches
+
+---@type host.TemplateOutput[]? Nil until someone takes them.
+local manifests
+
+function omissions.enable()
+  patches = patches or {}
+end
+
+---@param app Tree
+---@param output host.TemplateOutput? Of its templatePatch.
+function omissions.note_patch(app, output)
+  if patches then
+    patches[app.metadata.name or ""] = output
+  end
+end
+
+---@param output host.TemplateOutput Of a chart's template.
+function omissions.note_manifest(output)
+  if manifests then
+    table.insert(manifests, output)
+  end
+end
+
+---Those since the last call.
+---@return host.TemplateOutput[]
+function omissions.take_manifests()
+  local taken = manifests or {}
+  manifests = {}
+  return taken
+end
+
+---The conditions that kept templates from writing a resource of some kind.
+---@param outputs host.TemplateOutput[]
+---@param is_wanted fun(kind: string): boolean
+---@return { kind: string, link: history.Link }[]
+function omissions.of_kind(outputs, is_wanted)
+  local found = {}
+  for _, output in ipairs(outputs) do
+    for _, link in ipairs(history.skipped_lines("kind:", output)) do
+      local kind = ("\n" .. link.key):match "\nkind:%s*[\"']?(%w+)[^\n]*$"
+      found[#found + 1] = kind and is_wanted(kind) and { kind = kind, link = link } or nil
+    end
+  end
+  return found
+end
+
+---The keys that lead to the last line of a template, going by indentation.
+---@param template string
+---@return string path With dots.
+local function keys_to_end(template)
+  local keys, columns = {}, {}
+  for margin, key in ("\n" .. template):gmatch "\n([ -]*)[\"']?([%w_./-]+)[\"']?:" do
+    while columns[1] and columns[#columns] >= #margin do
+      keys[#keys], columns[#columns] = nil, nil
+    end
+    keys[#keys + 1], columns[#columns + 1] = key, #margin
+  end
+  return table.concat(keys, ".")
+end
+
+---The conditions that kept a templatePatch from writing a key.
+---@param doc Tree
+---@param path PathStep[]
+---@param last integer The step of that key.
+---@return history.Link[]
+function omissions.of_patch(doc, path, last)
+  local name = doc.kind == "Application" and require("k8s.resource").name(doc)
+  local output, keys, found = patches and patches[name], {}, {}
+  if not output or path[last].kind ~= "key" then
+    return found
+  end
+  for position = 1, last do
+    keys[#keys + 1] = path[position].kind == "key" and path[position].key or nil
+  end
+  for _, link in ipairs(history.skipped_lines(path[last].key .. ":", output)) do
+    found[#found + 1] = keys_to_end(link.key) == table.concat(keys, ".") and link or nil
+  end
+  return found
+end
+
+return omissions
