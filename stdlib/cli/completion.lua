@@ -8,11 +8,13 @@ local report = require "runtime.report"
 ---@return integer status
 return function(flags)
   local shells = commands.find("completion").words --[[@as string[] ]]
+  local chosen
   for _, shell in ipairs(shells) do
-    if #flags.operands == 1 and flags.operands[1] == shell then
-      process.write(require("cli.shells." .. shell)())
-      return 0
-    end
+    chosen = flags.operands[1] == shell and shell or chosen
   end
-  return report.fail(nil, "completion takes one shell: %s", table.concat(shells, ", ")) --[[@as integer]]
+  if not chosen or #flags.operands > 1 then
+    report.fail(nil, "completion takes one shell: %s", table.concat(shells, ", "))
+  end
+  process.write(require("cli.shells." .. chosen)())
+  return 0
 end

@@ -107,7 +107,7 @@ local function add_settings(folder, notes)
     table.insert(notes, "wrote " .. path)
     return
   end
-  local is_read, settings = pcall(files.read, path)
+  local is_read, settings = report.try(files.read, path)
   local advice = is_read and settings:find(DEFINITIONS, 1, true) and ""
     or ('; add "%s" to its workspace.library'):format(DEFINITIONS)
   table.insert(notes, "kept " .. path .. advice)

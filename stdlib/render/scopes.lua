@@ -12,7 +12,8 @@ local scopes = {}
 ---`app` is nil where a recipe has rendered the Application itself.
 ---@class render.ScopeVisitor
 ---@field take_unowned? fun(batches: Tree[][]) Two batches may hold the same resource.
----@field work fun(docs: Tree[], owner: render.Owner, app: render.Application?): any May run in a worker, so it returns plain data.
+---May run in a worker, so it returns plain data.
+---@field work fun(docs: Tree[], owner: render.Owner, app: render.Application?): any
 ---@field take? fun(result: any, owner: render.Owner, app: render.Application?) Gets those results, in order.
 ---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
 ---@field reset? function Runs before an Application is rendered, in the same process.
