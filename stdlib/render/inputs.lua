@@ -39,7 +39,7 @@ end
 ---@return Tree[]
 local function run_recipe(path, flags)
   if flags.params then
-    return require "render.recipe"(path, tree.copy(flags.params))
+    return require "render.recipe"(path, tree.copy(flags.params --[[@as Tree]]))
   end
   local params = require "params"
   require("cli.inputs").fill_params(flags)

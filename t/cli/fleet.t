@@ -162,7 +162,7 @@ for jobs in 2 7; do
   is "$jobs jobs give the same output and messages" "$status $out $err" "$whole"
 done
 
-put writer/gitops.lua <<<'fs.write("../notes/made", "text")'
+put writer/gitops.lua <<<'fs.write("../notes/made", "text") emit {}'
 {
   application a "$(at leaf)"
   application b "$(at writer)"
