@@ -42,6 +42,8 @@ static Node *call_library(Run *run, const Frame *frame, Operand *callee, const F
   if (function->variant & IS_LAZY)
     return call_lazily(run, frame, arguments, function->variant & VARIANT_MASK);
 
+  // A null that is piped in is passed as itself, as an operand is, and so keeps its history.
+  Node *piped_null = run->heap->keeps_history ? (Node *)run->nothing : NULL;
   Node *few[ARGUMENTS_ON_STACK];
   Node **values = count <= COUNT_OF(few) ? few : heap_bytes(run->heap, count * sizeof(Node *));
   Operand *operand = arguments->first;
@@ -49,6 +51,7 @@ static Node *call_library(Run *run, const Frame *frame, Operand *callee, const F
     Node *value = operand ? evaluate_argument(run, frame, operand) : arguments->piped;
     run->site = arguments->site;
     values[i] = call_convert(run, function, i, value, operand && operand->kind == OPERAND_CONSTANT);
+    if (!operand && piped_null && values[i] == run->engine->nil) values[i] = piped_null;
     if (operand) operand = operand->next;
   }
   Call call = {.receiver = receiver, .arguments = values, .count = count};

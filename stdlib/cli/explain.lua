@@ -107,7 +107,7 @@ local function fail_to_find(search)
   if omitted then
     local owner = owner_of(omitted.resource)
     table.insert(lines, text.of(omitted.fields, colour.plain))
-    lines[#lines + 1] = owner and "  in the Application " .. owner
+    lines[#lines + 1] = owner and "  as in the Application " .. owner
   elseif near[hint == "" and 1 or 2] then
     local names = table.concat(near, ", ", 1, math.min(#near, MOST_NEAR_NAMES))
     table.insert(

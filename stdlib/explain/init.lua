@@ -19,12 +19,14 @@ end
 ---@param doc Tree
 ---@param path? string The default is the whole of `doc`.
 ---@param paint? colour.Painter
+---@param beside? Tree[] What went into the Secrets among these is hidden.
 ---@return string text Without a final line break.
-function explain.describe(doc, path, paint)
-  local fields = require "explain.fields"
+function explain.describe(doc, path, paint, beside)
+  local confidential, fields = require "explain.confidential", require "explain.fields"
   -- A Lua array of documents is no tree, but its copy keeps their histories.
   local found =
     fields.explain(trees.kind(doc) and doc or trees.copy(doc), fields.parse_path(path or ""))
+  confidential.hide(found, confidential.find(beside or {}))
   return require("explain.text").of(found, paint or colour.plain)
 end
 

@@ -1,15 +1,26 @@
 -- What a template's condition left out where no node shows the gap: a whole resource of a chart, or
--- a part of a templatePatch. So the outputs of those templates are kept.
+-- a part of a templatePatch. So those templates' outputs are kept, and the subcharts that were off.
 
 local history = require "host.history"
 
 local omissions = {}
 
+local KIND_LINE = "\nkind:%s*[\"']?(%w+)"
+
 ---@type table<string, host.TemplateOutput>? By Application. Nil while no history is kept.
 local patches
 
----@type host.TemplateOutput[]? Nil until someone takes them.
-local manifests
+---@class explain.Subchart
+---@field chart helm.Chart
+---@field holder Tree With `key`, the value that switched it off.
+---@field key string
+
+---@class explain.ChartNotes
+---@field outputs host.TemplateOutput[]
+---@field subcharts explain.Subchart[]
+
+---@type explain.ChartNotes? Nil until someone takes them.
+local notes
 
 function omissions.enable()
   patches = patches or {}
@@ -24,31 +35,56 @@ function omissions.note_patch(app, output)
 end
 
 ---@param output host.TemplateOutput Of a chart's template.
-function omissions.note_manifest(output)
-  if manifests then
-    table.insert(manifests, output)
+function omissions.note_output(output)
+  if notes then
+    table.insert(notes.outputs, output)
+  end
+end
+
+---@param subchart explain.Subchart
+function omissions.note_subchart(subchart)
+  if notes then
+    table.insert(notes.subcharts, subchart)
   end
 end
 
 ---Those since the last call.
----@return host.TemplateOutput[]
-function omissions.take_manifests()
-  local taken = manifests or {}
-  manifests = {}
-  return taken
+---@return explain.ChartNotes
+function omissions.take()
+  local taken = notes
+  notes = { outputs = {}, subcharts = {} }
+  return taken or notes
 end
 
----The conditions that kept templates from writing a resource of some kind.
----@param outputs host.TemplateOutput[]
+---@param chart helm.Chart
+---@param is_wanted fun(kind: string): boolean
+---@return string? kind The first such that its templates state.
+local function find_kind(chart, is_wanted)
+  for _, template in ipairs(chart.templates) do
+    for kind in ("\n" .. template.content):gmatch(KIND_LINE) do
+      if is_wanted(kind) then
+        return kind
+      end
+    end
+  end
+end
+
+---The conditions that kept charts from writing a resource of some kind.
+---@param taken explain.ChartNotes
 ---@param is_wanted fun(kind: string): boolean
 ---@return { kind: string, link: history.Link }[]
-function omissions.of_kind(outputs, is_wanted)
+function omissions.of_kind(taken, is_wanted)
   local found = {}
-  for _, output in ipairs(outputs) do
+  for _, output in ipairs(taken.outputs) do
     for _, link in ipairs(history.skipped_lines("kind:", output)) do
-      local kind = ("\n" .. link.key):match "\nkind:%s*[\"']?(%w+)[^\n]*$"
+      local kind = ("\n" .. link.key):match(KIND_LINE .. "[^\n]*$")
       found[#found + 1] = kind and is_wanted(kind) and { kind = kind, link = link } or nil
     end
+  end
+  for _, subchart in ipairs(taken.subcharts) do
+    local kind = find_kind(subchart.chart, is_wanted)
+    found[#found + 1] = kind
+      and { kind = kind, link = history.trace(subchart.holder, subchart.key) }
   end
   return found
 end

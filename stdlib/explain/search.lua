@@ -49,8 +49,8 @@ Search.__index = Search
 ---@param flags cli.Flags
 ---@return explain.Search
 function Search.new(wanted, field, flags)
-  -- Charts note their outputs from now on.
-  omissions.take_manifests()
+  -- Charts note what they leave out from now on.
+  omissions.take()
   return setmetatable({
     subject = Subject.new(wanted),
     path = fields.parse_path(field),
@@ -78,10 +78,10 @@ end
 
 ---@param docs Tree[]
 ---@param owner render.Owner?
----@param outputs host.TemplateOutput[]
+---@param notes explain.ChartNotes
 ---@return explain.Match?
-function Search:find_omitted(docs, owner, outputs)
-  local omitted = omissions.of_kind(outputs, function(kind)
+function Search:find_omitted(docs, owner, notes)
+  local omitted = omissions.of_kind(notes, function(kind)
     return self.subject:means_kind(kind)
   end)
   if not omitted[1] then
@@ -115,9 +115,9 @@ function Search:examine(docs, owner)
       add(haul.former, deletion.doc, fields.explain_deleted(deletion, self.path))
     end
   end
-  local outputs = omissions.take_manifests()
+  local notes = omissions.take()
   if not (haul.matches[1] or self.groups[1] or self.omitted) then
-    haul.omitted = self:find_omitted(docs, owner, outputs)
+    haul.omitted = self:find_omitted(docs, owner, notes)
   end
   return haul
 end
@@ -149,7 +149,7 @@ function Search:look(read, stops_at_apps)
     activity = "searched",
     reset = function()
       deletions.take()
-      omissions.take_manifests()
+      omissions.take()
     end,
     take_unowned = function(batches)
       for _, batch in ipairs(batches) do

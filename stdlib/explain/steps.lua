@@ -122,6 +122,20 @@ local function leaves_of(collection)
 end
 
 ---A function such as `toJson` or `join` takes a collection, whose entries each have a history.
+---@param collection Tree
+---@param result any What came of it.
+---@return { holder: Tree, key: Key }[] leaves Those that show in the result.
+function steps.leaves_used(collection, result)
+  local equal, inside = {}, {}
+  for _, leaf in ipairs(leaves_of(collection)) do
+    local value = leaf.holder[leaf.key]
+    local text = math.type(value) and steps.json_of(value) or tostring(value)
+    equal[#equal + 1] = value == result and leaf or nil
+    inside[#inside + 1] = tostring(result):find(text, 1, true) and leaf or nil
+  end
+  return #equal > 0 and equal or inside
+end
+
 ---@param input history.Link
 ---@param result any What came of it.
 ---@return history.Link[]
@@ -129,21 +143,14 @@ local function entries_used(input, result)
   if not walk.is_branch(input.value) or result == nil or type(result) == "boolean" then
     return { input }
   end
-  local equal, inside = {}, {}
-  for _, leaf in ipairs(leaves_of(input.value)) do
-    local value = leaf.holder[leaf.key]
-    local text = math.type(value) and steps.json_of(value) or tostring(value)
-    equal[#equal + 1] = value == result and leaf or nil
-    inside[#inside + 1] = tostring(result):find(text, 1, true) and leaf or nil
-  end
-  local used = #equal > 0 and equal or inside
+  local used, links = steps.leaves_used(input.value, result), {}
   if #used == 0 or #used > MOST_ENTRIES_AS_INPUTS then
     return { input }
   end
   for position, leaf in ipairs(used) do
-    used[position] = history.trace(leaf.holder, leaf.key)
+    links[position] = history.trace(leaf.holder, leaf.key)
   end
-  return used
+  return links
 end
 
 ---@param step explain.Step
@@ -161,7 +168,9 @@ local function bare_step(link, relation, secrecy)
   step.line = link.line > 0 and link.line or nil
   -- A template reads whole maps, of which a password may be an unrelated part.
   local is_opaque = relation == "from" and walk.is_branch(link.value)
-  if link.value ~= nil and relation ~= "removed" and not is_opaque then
+  if is_opaque then
+    step.text = step.text and step.text:match "^[^:{[]*:" or nil
+  elseif link.value ~= nil and relation ~= "removed" then
     step.value = steps.json_of(link.value, secrecy.values)
   end
   return step
@@ -195,6 +204,13 @@ local function convert(link, relation, secrecy, result)
   end
   step.steps[#step.steps + 1] = link.is_cut and { relation = "cut", steps = {} } or nil
   return step
+end
+
+---A string's text, or the JSON of any other value.
+---@param json string
+---@return string
+function steps.unquoted(json)
+  return json:match '^"(.*)"$' or json
 end
 
 ---@param link history.Link

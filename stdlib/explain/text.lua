@@ -1,6 +1,7 @@
 -- Lays explanations out for a person: a tree of steps, then their places, then what is written there.
 
 local colour = require "runtime.colour"
+local unquoted = require("explain.steps").unquoted
 
 local text = {}
 
@@ -98,19 +99,13 @@ local function only_input(step)
   return #inputs == 1 and inputs[1].file and inputs[1] or nil
 end
 
----@param json string?
----@return string?
-local function unquoted(json)
-  return json and (json:match '^"(.*)"$' or json)
-end
-
 ---Where the value was typed, or else the line that made it from others.
 ---@param step explain.Step
 ---@param value string? As JSON.
 ---@return explain.Step
 local function source_of(step, value)
   local input = only_input(step)
-  local is_same = input and (not input.value or unquoted(input.value) == unquoted(value))
+  local is_same = input and (not input.value or unquoted(input.value) == unquoted(value or ""))
   return input and is_same and source_of(input, value) or step
 end
 
@@ -211,7 +206,9 @@ end
 ---@return string
 function text.heading(field)
   local path = colour.printable(field.path == "" and "." or field.path)
-  if field.state ~= "set" then
+  if field.state == "deleted" and path == "." then
+    return "the whole resource was removed"
+  elseif field.state ~= "set" then
     return HEADINGS[field.state]:format(path)
   end
   return field.value and path .. ": " .. text.fit(field.value, WIDEST_LINE) or path .. ":"

@@ -5,6 +5,7 @@
 
 local helm = require "host.helm"
 local metadata = require "helm.metadata"
+local omissions = require "explain.omissions"
 local report = require "runtime.report"
 local templates = require "host.template"
 local trees = require "host.tree"
@@ -86,25 +87,29 @@ end
 ---@param dependency helm.Dependency
 ---@param coalesced Tree
 ---@param prefix string
----@return boolean
-local function is_enabled(dependency, coalesced, prefix)
+---@return Tree? holder Nil if it is enabled. With `key`, the value that switches it off.
+---@return string? key
+local function find_off_switch(dependency, coalesced, prefix)
   for path in dependency.Condition:match("^ *(.-) *$"):gmatch "[^,]+" do
     local value = values.at(coalesced, prefix .. path)
-    if type(value) == "boolean" then
-      return value
+    if value == true then
+      return nil
+    elseif value == false then
+      local parent, key = (prefix .. path):match "^(.*)%.([^.]*)$"
+      return parent and values.at(coalesced, parent) or coalesced, key or path
     elseif value ~= nil and value ~= null then
       local where = { dependency.where, "condition" }
       report.warn(where, "the condition %s is ignored, as its value is not true or false", path)
     end
   end
-  local tags, has_false = coalesced.tags, false
+  local tags, false_tag = coalesced.tags, nil
   for _, tag in ipairs(trees.kind(tags) == "map" and dependency.Tags or {}) do
     if tags[tag] == true then
-      return true
+      return nil
     end
-    has_false = has_false or tags[tag] == false
+    false_tag = tags[tag] == false and tag or false_tag
   end
-  return not has_false
+  return false_tag and tags, false_tag
 end
 
 ---@param part helm.Part With all its subcharts.
@@ -121,14 +126,18 @@ local function choose(part, outer_values, prefix)
 
   local enabled, disabled, children = {}, {}, {}
   for _, dependency in ipairs(chart.metadata.Dependencies) do
-    if is_enabled(dependency, coalesced, prefix) then
-      enabled[#enabled + 1] = dependency
+    local holder, key = find_off_switch(dependency, coalesced, prefix)
+    if holder then
+      disabled[metadata.name_in_parent(dependency)] = { holder = holder, key = key }
     else
-      disabled[metadata.name_in_parent(dependency)] = true
+      enabled[#enabled + 1] = dependency
     end
   end
   for _, child in ipairs(candidates) do
-    if not disabled[child.name] then
+    local switch = disabled[child.name]
+    if switch then
+      omissions.note_subchart { chart = child.chart, holder = switch.holder, key = switch.key }
+    else
       children[#children + 1] = choose(child, coalesced, prefix .. child.name .. ".")
     end
   end

@@ -132,7 +132,7 @@ local function run_templates(plan, coalesced, shared)
     end
     templates.share(scope, "Template", trees.copy(step.object))
     outputs[step] = templates.run(plan.set, step.name, scope)
-    omissions.note_manifest(outputs[step])
+    omissions.note_output(outputs[step])
   end
   return outputs
 end

@@ -20,6 +20,7 @@ local SHORTEST_SECRET = 6
 
 ---@class repl.Session
 ---@field globals table
+---@field loaded Tree[] What `docs` held at the start.
 ---@field own table<string, function> The globals that only the REPL has.
 ---@field lines string[] What the running entry will show.
 ---@field is_whole boolean? The lines are not to be cut to the screen.
@@ -54,9 +55,14 @@ function Session:add_own_functions()
     self:show(screen.rest())
   end
   function own.why(doc, path)
-    check.argument("why", "the document", doc, "table")
+    if type(doc) ~= "table" then
+      report.fail(
+        nil,
+        'why takes a map or a list and a path in it, as in why(docs[1], "spec.replicas")'
+      )
+    end
     check.argument("why", "the path", path or "", "string")
-    self:show(screen.split(require("explain").describe(doc, path, screen.paint)))
+    self:show(screen.split(require("explain").describe(doc, path, screen.paint, self.loaded)))
   end
   for name, implementation in pairs(own) do
     self.globals[name] = implementation
@@ -69,6 +75,7 @@ function Session.new(docs)
   local self =
     setmetatable({ globals = sandbox.new_globals(), own = {}, lines = {}, taken = {} }, Session)
   self.globals.docs, self.globals.arg, self.globals._ = check.as_list(docs), {}, nil
+  self.loaded = table.move(docs, 1, #docs, 1, {})
   self:add_own_functions()
   host_secret.watch(function(value)
     self:take_secret(value)

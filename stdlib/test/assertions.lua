@@ -51,7 +51,10 @@ end
 ---@return any
 function cut_to(got, part)
   local kind = tree.kind(got)
-  if not kind or kind ~= tree.kind(part) then
+  if kind and tree.kind(part) and next(part) == nil then
+    -- Lua's {} may mean a list as well as a map.
+    return part
+  elseif not kind or kind ~= tree.kind(part) then
     return got
   elseif kind == "list" then
     return cut_list_to(got, part)
@@ -66,9 +69,10 @@ end
 ---Fails unless `got` has all that `part` states. Maps may have more keys, and lists more items.
 ---
 ---    test.contains(deployment.spec.template.spec, { containers = { { name = "app" } } })
----@param got Value
+---@param got Tree
 ---@param part Tree The items of its lists must occur in the same order.
 function assertions.contains(got, part)
+  check.argument("test.contains", "the value", got, "table")
   check.argument("test.contains", "the part", part, "table")
   local secrets = require "runtime.secrets"
   got, part = tree.copy(got), tree.copy(part)
@@ -90,7 +94,9 @@ function assertions.fails(body, ...)
   if not problem then
     report.fail(nil, "this was meant to fail, but did not")
   end
-  for _, text in ipairs { ... } do
+  for position = 1, select("#", ...) do
+    local text = select(position, ...)
+    check.argument("test.fails", "each text", text, "string")
     if not tostring(problem):find(text, 1, true) then
       report.fail(nil, "the message lacks '%s': %s", text, problem)
     end

@@ -3,6 +3,7 @@
 local assertions = require "test.assertions"
 local cases = require "test.cases"
 local recipes = require "test.recipes"
+local report = require "runtime.report"
 local snapshots = require "test.snapshots"
 
 ---Runs one test. It passes unless its body raises an error.
@@ -26,5 +27,13 @@ local test = {
 return setmetatable(test --[[@as table]], {
   __call = function(_, name, body)
     cases.run(name, body)
+  end,
+  __index = function(_, name)
+    report.fail(
+      nil,
+      "there is no test.%s%s",
+      name,
+      report.choices(tostring(name), report.keys(test))
+    )
   end,
 }) --[[@as test]]

@@ -23,6 +23,9 @@ local recipes = {}
 function recipes.run(recipe, options)
   check.argument("test.run", "the recipe", recipe, "string")
   options = check.options("test.run", options, { params = "map", env = "map" })
+  if files.kind(files.locate(recipe)) == "folder" or recipe:find "%.ya?ml$" then
+    report.fail(nil, "test.run takes a recipe; for %s, use test.render", recipe)
+  end
   local docs =
     require "render.recipe"(files.locate(recipe), tree.copy(options.params or {}), options.env)
   validate.add(require("validate.output")(docs))

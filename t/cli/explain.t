@@ -263,10 +263,16 @@ run explain logic ConfigMap/text data.config.one.b
 ok "is not blamed for another map" holds "$out" "nothing ever set it"
 
 cp -r web aliased
-echo 'dependencies: [{ name: db, version: 1.0.0, alias: store }]' >>aliased/Chart.yaml
+echo 'dependencies: [{ name: db, version: 1.0.0, alias: store, condition: store.on, tags: [data] }]' >>aliased/Chart.yaml
 echo '  chart: {{ .Chart.Name }}' >>aliased/charts/db/templates/db.yaml
 run explain aliased ConfigMap/db data.chart
 traces "a subchart's alias" $'set by aliased/charts/db/templates/db.yaml:7\n└─ from "store" aliased/Chart.yaml:5'
+for switch in store.on tags.data; do
+  run explain aliased --set $switch=false ConfigMap/db data
+  fails "a subchart that $switch switches off" "ConfigMap is left out by a condition" "skipped by false  --set"
+done
+run explain aliased --set store.on=false Service/db spec
+ok "is not blamed for a kind that it lacks" lacks "$err" condition
 
 # Secrets
 
@@ -295,6 +301,34 @@ traces "a Secret's password is hidden where it decides a condition" 'set by web/
 └─ from "<redacted>" --set
    └─ replaced "<redacted>" web/values.yaml:11'
 ok "with its line" lacks "$out" hunter
+
+run repl --render web <<<'why(k8s.one(docs, { name = "flag" }), "data.guarded")'
+is "also from why" "$(grep -c values.yaml:11 <<<"$out"):$(grep -c hunter <<<"$out")" 1:0
+
+put login/Chart.yaml <<<$'apiVersion: v2\nname: login\nversion: 1.0.0'
+put login/values.yaml <<<$'db: { password: hunter2, user: me }\npin: 987654'
+put login/templates/all.yaml <<'END'
+{ apiVersion: v1, kind: Secret, metadata: { name: a }, data: {
+  db: {{ toJson .Values.db | b64enc }}, pin: {{ toString .Values.pin | b64enc }} } }
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: a }
+data:
+  entry: {{ empty .Values.db.password | quote }}
+  number: {{ empty .Values.pin | quote }}
+  map: {{ hasKey .Values.db "host" | quote }}
+  tag: {{ .Values.tag | default "latest" }}
+  none: {{ .Values.tag | quote }}
+END
+for key in entry number map; do
+  run explain login ConfigMap/a data.$key
+  is "a Secret's $key is hidden elsewhere" "$(grep -c values.yaml <<<"$out"):$(grep -c 'hunter\|987' <<<"$out")" 1:0
+done
+run explain login --set tag=null ConfigMap/a data.tag
+ok "a null that is piped into default" holds "$(rows)" 'replaced null --set'
+run explain login --set tag=null ConfigMap/a data.none
+traces "or into another function" $'set by login/templates/all.yaml:12\n└─ from null --set'
 
 put hidden/kustomization.yaml <<'END'
 secretGenerator:
@@ -757,6 +791,8 @@ run repl kept.yaml <<<"$edit; io.write(yaml.dump(d))"
 prints "a history changes no text" "$plain"
 run repl kept.yaml <<<"$edit"$'\nwhy(d, "d")'
 ok "why" holds "$out" 'd: "y"' repl:1 'replaced "x"  kept.yaml:5'
+run repl kept.yaml <<<'why(docs[1].e)'
+fails "why of a scalar" 'as in why(docs[1], "spec.replicas")'
 run repl --render web <<<'why(k8s.one(docs, { kind = "Secret" }).data, "password")'
 is "why hides a Secret's data that was taken from it" \
   "$(grep -c values.yaml:11 <<<"$out"):$(grep -c 'hunter\|aHVudGVy' <<<"$out")" 1:0

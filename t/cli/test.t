@@ -48,6 +48,17 @@ gives "test.contains" 1 $'\nok 1 - part' "not ok 2 - value" $'.image\n# -   z\n#
   "not ok 3 - order" "not ok 4 - key" "not ok 5"
 ok "it keeps a Secret's data hidden" lacks "$out" hunter22
 
+put slips/a_test.lua <<'END'
+test("empty", function() test.contains({ a = { 1 }, b = { c = 1 } }, { a = {}, b = {} }) end)
+test("nil", function() test.contains(nil, { a = 1 }) end)
+test("name", function() test.equals(1, 1) end)
+test("text", function() test.fails(error, nil) end)
+test("folder", function() test.run "." end)
+END
+run test slips
+gives "slips in a test are named" 1 $'\nok 1' "test.contains: the value" "did you mean 'equal'" \
+  "test.fails: each text" "use test.render" "4 of 5 failed"
+
 put web/web.lua <<'END'
 params.declare { replicas = { default = 1 }, name = { default = "web" } }
 if params.replicas > 9 then finding(tree.copy { a = 1 }, "too many replicas") end
