@@ -1,4 +1,5 @@
 /* The opening of an entry, in a block or a flow: key or dash, separator, anchor and tag. */
+#include "core/yaml/resolve.h"
 #include "core/yaml/writer.h"
 
 static bool is_in_its_document(const Writer *writer, const Slot *slot) {
@@ -128,15 +129,18 @@ static void write_indicator(Writer *writer, const Entry *entry, const Place *pla
   write_text(writer, TEXT(":"));
 }
 
-static bool is_string_key(const Node *key) {
-  return key->style != STYLE_NONE && key->style != STYLE_TYPED_KEY;
+/* What an alias of the key reads as, or NULL if that is unknown. For `on`, it is a boolean. */
+static const Node *value_of_key(Heap *heap, const Node *key) {
+  if (!key || key->style == STYLE_NONE) return NULL;
+  if (key->style != STYLE_TYPED_KEY) return key;
+  return resolve_plain(heap, key->origin, origin_text(key->origin));
 }
 
 Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
   const Slot *slot = place->slot;
   Anchor key_anchor = anchor_open(writer, slot, slot ? slot->key_anchor : NO_OFFSET);
-  // An alias of a key such as `on` is a boolean, which the key's node does not show.
-  anchor_close(writer, key_anchor, entry->key && is_string_key(entry->key) ? entry->key : NULL);
+  if (key_anchor.text.length)
+    anchor_close(writer, key_anchor, value_of_key(writer->heap, entry->key));
   bool has_key = slot && key_is_intact(writer, entry, slot, key_anchor);
 
   Opening opening = {.anchor = anchor_open(writer, slot, slot ? slot->anchor : NO_OFFSET)};
