@@ -11,8 +11,9 @@ local tree = require "host.tree"
 
 ---@class diff.Git
 ---@field folder string The real path of the checkout.
----@field private channels table<string, integer> By the command of git that answers on each.
----@field private owner integer? The process that may use those.
+---@field filtered table<string, true> Paths from its top, as `find_filtered` leaves them.
+---@field private channel integer To `git cat-file --batch`.
+---@field private owner integer? The process that may use that channel.
 local Git = {}
 Git.__index = Git
 
@@ -29,7 +30,7 @@ local SHALLOW_REMEDY = "this is a shallow clone, so fetch more: git fetch --unsh
 ---@param folder string
 ---@return diff.Git
 function Git.at(folder)
-  return setmetatable({ folder = folder, channels = {} }, Git)
+  return setmetatable({ folder = folder, filtered = {} }, Git)
 end
 
 ---@param ... string
@@ -127,39 +128,28 @@ function Git:skipped()
   return objects
 end
 
----Asks a command that stays running, since starting one for each file would take most of the time.
----@param arguments string[]
----@param request string
----@param pattern string That the answer matches once enough of it has come.
----@return string? answer Nil if git has ended.
----@return integer channel That has the rest.
-function Git:ask(arguments, request, pattern)
-  -- A worker must not take the answers that are meant for another.
-  if self.owner ~= process.id() then
-    self.channels, self.owner = {}, process.id()
-  end
-  local channel = self.channels[arguments[1]] or host.start(self:command(table.unpack(arguments)))
-  local answer = host.exchange(channel, request)
-  while answer and not answer:find(pattern) do
-    local more = host.exchange(channel, "")
-    answer = more and answer .. more
-  end
-  self.channels[arguments[1]] = answer and channel
-  return answer, channel
-end
-
 ---@param id string
 ---@return string? content Nil if the repository lacks it.
 function Git:read(id)
-  local answer, channel = self:ask({ "cat-file", "--batch" }, id .. "\n", "\n")
+  -- A worker must not take the answers that are meant for another.
+  if self.owner ~= process.id() then
+    self.channel = host.start(self:command("cat-file", "--batch"))
+    self.owner = process.id()
+  end
+  local answer = host.exchange(self.channel, id .. "\n")
+  while answer and not answer:find("\n", 1, true) do
+    local more = host.exchange(self.channel, "")
+    answer = more and answer .. more
+  end
   local size, start = (answer or ""):match "^%x+ %a+ (%d+)\n()"
   if not size then
+    self.owner = nil
     return nil
   end
   -- A line break follows the content.
   local pieces, left = { answer }, start + tonumber(size) - #answer
   while left > 0 do
-    local piece = host.exchange(channel, "")
+    local piece = host.exchange(self.channel, "")
     if not piece then
       return nil
     end
@@ -168,18 +158,14 @@ function Git:read(id)
   return table.concat(pieces):sub(start, -2)
 end
 
----Whether a checkout holds a file otherwise than Git does: out of LFS, decrypted or re-encoded.
----@param path string From the top of the checkout.
----@return boolean
-function Git:has_filter(path)
-  local command = { "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding" }
-  local answer = self:ask(command, path .. "\0", "%zworking%-tree%-encoding%z%Z*%z$")
-  for value in (answer or ""):gmatch "%Z*%z%Z*%z(%Z*)%z" do
-    if value ~= "unspecified" and value ~= "unset" then
-      return true
-    end
+---Notes the files, of a commit and of the index, that a checkout holds otherwise than Git does: out
+---of LFS, decrypted or re-encoded.
+---@param commit string
+function Git:find_filtered(commit)
+  local plain = ":(exclude,attr:!filter !ident !working-tree-encoding)"
+  for path in self:run("ls-files", "-z", "--with-tree=" .. commit, "--", ".", plain):gmatch "%Z+" do
+    self.filtered[path] = true
   end
-  return false
 end
 
 ---@param id string

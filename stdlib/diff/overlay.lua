@@ -65,6 +65,9 @@ function Overlay:children(node, real)
     git = Git.at(real)
   end
   local children = git:list(node.id) or fail_to_read(real, node) --[[@as table<string, diff.Node>]]
+  if node.kind == "submodule" then
+    git:find_filtered(node.id)
+  end
   for _, name in ipairs(self.ignored[real] or {}) do
     children[name] = children[name] or DISK
   end
@@ -152,7 +155,7 @@ local function checked_out_content(real, node)
   end
   local stored, path = content_of(real, node), paths.relative(real, node.git.folder)
   local has_gained_returns = current:find("\r\n", 1, true) and not stored:find("\r", 1, true)
-  if not has_gained_returns and not node.git:has_filter(path) then
+  if not has_gained_returns and not node.git.filtered[path] then
     return stored
   end
   local filtered, errors = node.git:read_filtered(node.id, path)
@@ -260,6 +263,7 @@ end
 ---@return diff.Overlay
 function Overlay.at_commit(git, commit, borrowed)
   local overlay = new_overlay { kind = "folder", id = commit, git = git }
+  git:find_filtered(commit)
   for _, path in ipairs(git:ignored()) do
     local folder, name = paths.split(paths.join(git.folder, path))
     overlay.ignored[folder] = overlay.ignored[folder] or {}

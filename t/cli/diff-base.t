@@ -196,6 +196,9 @@ filtered() {
   rm gone.yaml
   run diff --base main .
   shows "$1: the base is read as a checkout has it" '-   "1"' "gone: removed" "(data.yaml:5)"
+  git rm -q gone.yaml
+  run diff --base main .
+  shows "$1: even where the index lacks the file" "gone: removed"
 }
 checkout rot13
 git config filter.rot13.clean "tr a-zA-Z n-za-mN-ZA-M"
