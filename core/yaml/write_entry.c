@@ -120,7 +120,9 @@ static void write_indicator(Writer *writer, const Entry *entry, const Place *pla
     if (!place->in_flow) write_text(writer, TEXT("-"));
     return;
   }
-  if (slot && !slot->explicit_key && slot->key_anchor == NO_OFFSET && !place->in_flow &&
+  // A key that is nothing but a tag would take in the colon.
+  bool is_spelt = entry->key->origin.start < entry->key->origin.end;
+  if (slot && !slot->explicit_key && slot->key_anchor == NO_OFFSET && !place->in_flow && is_spelt &&
       key_is_intact(writer, entry, slot, anchor)) {
     copy_inline(writer, slot->layout->source, slot->start, slot->key_end, place->shift);
   } else {

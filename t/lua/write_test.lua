@@ -37,6 +37,7 @@ case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
 case("an alias of a typed key stays", "&k 80: *k\nb: *k\n", "d.b = '80'", '&k 80: *k\nb: "80"\n')
+case("a key that is only a tag", "!!str : 1\n", "d[''] = { k = 1 }", '"":\n  k: 1\n')
 case("a scalar becomes a map", "a: 1 # c\nb: 2\n", "d.a = { k = 1 }", "a: # c\n  k: 1\nb: 2\n")
 case("a map becomes a scalar", "a: # c\n  k: 1\nb: 2\n", "d.a = 1", "a: 1 # c\nb: 2\n")
 case("an empty value is filled", "a:   # c\n", "d.a = 1", "a: 1   # c\n")
