@@ -149,11 +149,28 @@ local function application_for(run, model, params, options)
   return (result == nil or result == app) and app or tree.copy(result)
 end
 
+---Elements are not kept, so a message about an earlier one generates it again.
+---@param run argo.Run
+---@param number integer Among all those of the set.
+---@return string?
+local function describe_element(run, number)
+  for _, entry in ipairs(run.spec.generators) do
+    for _, kind in ipairs(generators.kinds_in(entry)) do
+      for params in generators.generate(run, kind, entry[kind], entry.selector) do
+        number = number - 1
+        if number == 0 then
+          return run:describe(params)
+        end
+      end
+    end
+  end
+end
+
 ---@param run argo.Run
 ---@param app Tree
----@param params Tree
----@param makers table<string, Tree> By Application name: its parameters.
-local function claim_name(run, app, params, makers)
+---@param number integer Of its element.
+---@param makers table<string, integer> By Application name: the number of its element.
+local function claim_name(run, app, number, makers)
   local name = tree.get(app, "metadata.name")
   if type(name) ~= "string" or name == "" then
     report.fail({ run.set, "spec.template.metadata.name" }, "an Application's name is empty")
@@ -163,10 +180,10 @@ local function claim_name(run, app, params, makers)
       "two Applications are named '%s'; put a parameter that differs into the name\n"
         .. "  for the element %s",
       name,
-      run:describe(makers[name])
+      describe_element(run, makers[name])
     )
   end
-  makers[name] = params
+  makers[name] = number
 end
 
 ---Argo CD passes over an entry that it does not know. If it knows none, that cannot be meant.
@@ -183,16 +200,12 @@ local function check_entries(entries)
 end
 
 ---A list or a service may well be empty. Otherwise that is usually a mistyped path or label.
----@param run argo.Run
 ---@param entry Tree
 ---@param kind string
----@return Tree[]
-local function elements_of(run, entry, kind)
-  local elements = generators.generate(run, kind, entry[kind], entry.selector)
-  if #elements == 0 and kind ~= "list" and not generators.NEED_LUA[kind] then
+local function warn_of_no_elements(entry, kind)
+  if kind ~= "list" and not generators.NEED_LUA[kind] then
     report.warn(entry, "this %s generator gives no elements; check its paths and selectors", kind)
   end
-  return elements
 end
 
 ---@class argo.ExpandOptions
@@ -214,19 +227,23 @@ return function(appset, options)
   options = check.options("argo.expand", options, RULES)
   local run = Run.new("argo.expand", appset, options.clusters)
   check_entries(run.spec.generators)
-  local apps, makers = {}, {}
+  local apps, makers, count = {}, {}, 0
   local take = options.each or function(app)
     apps[#apps + 1] = app
   end
   for _, entry in ipairs(run.spec.generators) do
     for _, kind in ipairs(generators.kinds_in(entry)) do
-      local model = model_of(run, entry[kind].template)
-      run:for_each(elements_of(run, entry, kind), function(params)
+      local model, count_before = model_of(run, entry[kind].template), count
+      run:for_each(generators.generate(run, kind, entry[kind], entry.selector), function(params)
         local app = application_for(run, model, params, options)
         warn_of_unfilled(run, app, params)
-        claim_name(run, app, params, makers)
+        count = count + 1
+        claim_name(run, app, count, makers)
         return app
       end, take)
+      if count == count_before then
+        warn_of_no_elements(entry, kind)
+      end
     end
   end
   return apps

@@ -59,9 +59,9 @@ end
 ---@return Tree list The block of a list generator.
 local function as_list(state, kind, spec)
   local elements, fits = tree.list(), true
-  for position, params in ipairs(generators.generate(state.run, kind, spec)) do
-    elements[position] = types.untyped(params)
-    local element = elements[position]
+  for params in generators.generate(state.run, kind, spec) do
+    elements[#elements + 1] = types.untyped(params)
+    local element = elements[#elements]
     -- Argo CD would not render an element that is left empty.
     local is_input = check.is(element.generator, "map") and element.generator.input
     if is_input and not state.keeps_input and next(element, (next(element))) ~= nil then

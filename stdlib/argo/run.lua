@@ -1,6 +1,7 @@
 -- One expansion of an ApplicationSet: its template mode, and where its parameters came from.
 
 local check = require "runtime.check"
+local elements = require "argo.elements"
 local host = require "host.argo"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
@@ -71,7 +72,7 @@ function Run.new(caller, appset, cluster_secrets)
     is_go = is_go,
     options = { dialect = "argo", missingkey = missing_key, imported = true },
     cluster_secrets = cluster_secrets,
-    parents = {},
+    parents = setmetatable({}, { __mode = "k" }),
     cache = {},
     scratch = tree.copy {},
   }, Run)
@@ -159,15 +160,15 @@ function Run:describe(params)
 end
 
 ---Calls `body` for each parameter map. An error says which one it was.
----@param list Tree[]
+---@param source Tree[]|argo.Elements
 ---@param body fun(params: Tree): any
 ---@param take? fun(result: any) Gets each result. Its errors may be about others, and stay as they are.
-function Run:for_each(list, body, take)
+function Run:for_each(source, body, take)
   local current
   local function note()
     return "for the element " .. self:describe(current)
   end
-  for _, params in ipairs(list) do
+  for params in elements.of(source) do
     current = params
     local result = report.with_note(note, body, params)
     if take then

@@ -14,10 +14,10 @@ local workers = require "runtime.workers"
 local fleet = {}
 
 ---Little outlives one Application, so this keeps memory level. With less, collections take over.
-fleet.GARBAGE_ALLOWANCE = 16 * 1024 * 1024
+fleet.GARBAGE_ALLOWANCE = 8 * 1024 * 1024
 
 local DEEPEST_LEVEL = 16
-local BATCH_SIZE = 1000 -- Each batch forks anew, and its workers copy every page that they touch.
+local BATCH_SIZE = 250 -- Each batch forks anew, and its workers copy every page that they touch.
 local HASH_LENGTH = 16
 
 ---@class render.Choice

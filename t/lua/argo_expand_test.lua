@@ -215,3 +215,24 @@ test("clusters can be given as documents", function()
   test.equal(sets.names(apps), "East 1 in-cluster")
   test.equal(json.parse(apps[1].metadata.annotations.all).nameNormalized, "east-1")
 end)
+
+test("a repeated name shows both elements, also from a matrix after another generator", function()
+  local set = yaml.parse [[
+apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: set }
+spec:
+  generators:
+    - list: { elements: [{ a: first, b: "0" }] }
+    - matrix:
+        generators:
+          - list: { elements: [{ a: one }, { a: two }] }
+          - list: { elements: [{ b: "1" }, { b: "2" }] }
+  template:
+    metadata: { name: "app-{{ b }}" }
+    spec: { project: default, destination: { name: prod } }
+]]
+  test.fails(function()
+    argo.expand(set)
+  end, "two Applications are named 'app-1'", '{b: "1", a: "one"}', '{b: "1", a: "two"}')
+end)

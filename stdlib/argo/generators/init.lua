@@ -2,6 +2,7 @@
 
 local adapt = require "argo.generators.adapt"
 local check = require "runtime.check"
+local elements = require "argo.elements"
 local host = require "host.argo"
 local report = require "runtime.report"
 local selector = require "argo.selector"
@@ -9,7 +10,7 @@ local selector = require "argo.selector"
 local generators = {}
 
 ---Takes the generator's decoded block, and returns parameter maps that nobody changes afterwards.
----@alias argo.Generate fun(spec: Tree, run: argo.Run): Tree[]
+---@alias argo.Generate fun(spec: Tree, run: argo.Run): Tree[]|argo.Elements
 
 ---By the field that holds its block, or for a plugin by "plugin NAME".
 ---@type table<string, argo.Generate>
@@ -106,28 +107,26 @@ end
 ---@param kind string
 ---@param spec Tree
 ---@param selector_spec Tree?
----@return Tree[]
+---@return argo.Elements
 function generators.generate(run, kind, spec, selector_spec)
   local matches = selector_spec and selector.compile(selector_spec, true)
-  local generated = find(kind, spec)(spec, run)
+  local generated = elements.of(find(kind, spec)(spec, run))
   if not matches then
     return generated
   end
-  local selected = {}
-  for _, params in ipairs(generated) do
-    selected[#selected + 1] = matches(host.flatten(params)) and params or nil
-  end
-  return selected
+  return elements.filtered(generated, function(params)
+    return matches(host.flatten(params))
+  end)
 end
 
----The same for a child of a matrix or a merge, which holds exactly one generator.
+---The same, as a list, for a child of a matrix or a merge, which holds exactly one generator.
 ---@param run argo.Run
 ---@param child Tree
 ---@param rendered? Tree The child after interpolation, which its selector does not follow.
 ---@return Tree[]
 function generators.generate_child(run, child, rendered)
   local kind = generators.only_kind_in(child)
-  return generators.generate(run, kind, (rendered or child)[kind], child.selector)
+  return elements.all(generators.generate(run, kind, (rendered or child)[kind], child.selector))
 end
 
 return generators

@@ -94,6 +94,29 @@ local function combine_strings(run, first, second)
   return merge.deep(others, combined)
 end
 
+---@param run argo.Run
+---@param firsts Tree[]
+---@param seconds Tree[][] For each of the firsts.
+---@return argo.Elements
+local function pairs_of(run, firsts, seconds)
+  local row, column = 1, 0
+  return function()
+    column = column + 1
+    while seconds[row] and not seconds[row][column] do
+      row, column = row + 1, 1
+    end
+    if not seconds[row] then
+      return nil
+    end
+    local first, second = firsts[row], seconds[row][column]
+    -- With Go templates, maps merge and the first wins.
+    local combined = run.is_go and merge.deep(tree.copy(second), first, true)
+      or combine_strings(run, first, second)
+    run.parents[combined] = { first, second }
+    return combined
+  end
+end
+
 ---@type argo.Generate
 return function(spec, run)
   local children = spec.generators
@@ -110,15 +133,5 @@ return function(spec, run)
     end
   end)
 
-  local generated = {}
-  for position, first in ipairs(firsts) do
-    for _, second in ipairs(seconds[position]) do
-      -- With Go templates, maps merge and the first wins.
-      local combined = run.is_go and merge.deep(tree.copy(second), first, true)
-        or combine_strings(run, first, second)
-      run.parents[combined] = { first, second }
-      generated[#generated + 1] = combined
-    end
-  end
-  return generated
+  return pairs_of(run, firsts, seconds)
 end
