@@ -5,6 +5,7 @@
 local check = require "runtime.check"
 local k8s = require "k8s"
 local output = require "runtime.output"
+local relay = require "runtime.relay"
 local report = require "runtime.report"
 
 -- stylua: ignore
@@ -54,7 +55,7 @@ local metatable = {
         hint ~= "" and hint or "; add one with pipeline.stage"
       )
     end
-    return methods[name]
+    return relay.from_here(methods[name])
   end,
 }
 

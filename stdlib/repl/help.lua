@@ -175,6 +175,7 @@ end
 ---@param globals table
 ---@return string[] lines
 function help.about(subject, globals)
+  subject = require("runtime.relay").target_of(subject)
   if subject == nil then
     return overview()
   end

@@ -747,6 +747,17 @@ traces "a key that was deleted and set again" $'set by recipe.lua:8\n└─ repl
 run explain recipe.lua Service/web spec
 traces "k8s.reject" 'removed by recipe.lua:12'
 
+put chain.lua <<'END'
+pipeline(yaml.load_all "base/web.yaml")
+  :prefix "p-"
+  :replicas({ kind = params.kind or "Deployment" }, 4)
+  :emit()
+END
+run explain chain.lua Deployment/web metadata.name
+traces "a stage of a pipeline has its own line" $'set by chain.lua:2\n└─ replaced "web" base/web.yaml:4'
+run explain chain.lua --set kind=Job Deployment/web spec.replicas
+fails "in a message too" "chain.lua:3: k8s.replicas"
+
 put values.lua <<'END'
 local app = argo.expand(yaml.load "set.yaml")[1]
 argo.values(app, { global = { region = "us" } })
