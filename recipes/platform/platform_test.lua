@@ -1,11 +1,9 @@
 local function shop_on(cluster)
-  return argo.render(
-    k8s.one(argo.expand(yaml.load "apps/shop.yaml"), { name = "shop-" .. cluster })
-  )
+  return test.render("apps/", { app = "shop-*", cluster = cluster })
 end
 
 test("no cluster runs an image tagged latest", function()
-  for _, deployment in ipairs(k8s.find(argo.render(yaml.load_all "apps/"), { kind = "Deployment" })) do
+  for _, deployment in ipairs(k8s.find(test.render "apps/", { kind = "Deployment" })) do
     for _, image in ipairs(tree.select(deployment, "spec.template.spec.containers[*].image")) do
       assert(not image:find ":latest$", image)
     end

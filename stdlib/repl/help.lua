@@ -1,5 +1,6 @@
 -- The text of `help`, from the annotations that editors use.
 
+local relay = require "runtime.relay"
 local report = require "runtime.report"
 local screen = require "repl.screen"
 
@@ -72,7 +73,7 @@ function help.topic_of(value, globals)
     elseif topic.kind == "function" and type(value) == "function" then
       -- The user may have given a module's name to something else.
       local is_there, own = pcall(value_of, globals, topic)
-      if is_there and own == value then
+      if is_there and relay.target_of(own) == relay.target_of(value) then
         return topic
       end
     end
@@ -175,7 +176,6 @@ end
 ---@param globals table
 ---@return string[] lines
 function help.about(subject, globals)
-  subject = require("runtime.relay").target_of(subject)
   if subject == nil then
     return overview()
   end
