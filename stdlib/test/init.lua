@@ -28,12 +28,8 @@ return setmetatable(test --[[@as table]], {
   __call = function(_, name, body)
     cases.run(name, body)
   end,
-  __index = function(_, name)
-    report.fail(
-      nil,
-      "there is no test.%s%s",
-      name,
-      report.choices(tostring(name), report.keys(test))
-    )
+  __index = function(members, name)
+    local hint = report.choices(tostring(name), report.keys(members))
+    report.fail(nil, "there is no test.%s%s", name, hint)
   end,
 }) --[[@as test]]
