@@ -3,6 +3,7 @@
 local check = require "runtime.check"
 local files = require "runtime.files"
 local host = require "host.secret"
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local redaction = require "runtime.redaction"
 local report = require "runtime.report"
@@ -79,7 +80,7 @@ function secret.key(doc, key)
     local keys = {}
     for _, field in ipairs { "data", "stringData" } do
       local more = check.is(doc[field], "map") and report.keys(doc[field]) or {}
-      table.move(more, 1, #more, #keys + 1, keys)
+      lists.append(keys, more)
     end
     local hint = #keys > 0 and report.choices(key, keys) or ""
     report.fail(doc, "%s has no key '%s'%s", resource.describe(doc), key, hint)

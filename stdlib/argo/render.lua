@@ -2,6 +2,7 @@
 
 local Application = require "render.application"
 local check = require "runtime.check"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local tree = require "tree"
 
@@ -24,7 +25,7 @@ local function render_all_levels(given, docs)
   local allow_cycles = require("runtime.sandbox").flags.allow_cycles
   require("render.fleet").render(given, { jobs = 1, allow_cycles = allow_cycles }, {
     work = function(_, own)
-      table.move(own, 1, #own, #docs + 1, docs)
+      lists.append(docs, own)
     end,
     take = function() end,
     fail = function(problem)
@@ -60,8 +61,7 @@ return function(app, options)
   end
   for _, doc in ipairs(given) do
     for _, own in ipairs(doc.kind == "ApplicationSet" and require "argo.expand"(doc) or { doc }) do
-      local rendered = render_one(own)
-      table.move(rendered, 1, #rendered, #docs + 1, docs)
+      lists.append(docs, render_one(own))
     end
   end
   return docs

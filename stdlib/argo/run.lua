@@ -3,6 +3,7 @@
 local check = require "runtime.check"
 local elements = require "argo.elements"
 local host = require "host.argo"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
 local template = require "host.template"
@@ -142,7 +143,7 @@ end
 ---@return string
 function Run:describe(params)
   local entries = list_entries(params, "", {})
-  local by_length = table.move(entries, 1, #entries, 1, {})
+  local by_length = lists.copy(entries)
   table.sort(by_length, function(a, b)
     return #a < #b
   end)

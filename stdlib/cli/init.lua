@@ -55,10 +55,7 @@ return function(arguments)
   if succeeded then
     return outcome
   end
-  -- Lua raises this itself when its allocator refuses, and calls no handler.
-  if outcome == "not enough memory" then
-    error(outcome, 0)
-  end
+  report.pass_on_memory_error(outcome) -- main.c words it.
   report.write(outcome .. "\n")
   return 2
 end

@@ -3,6 +3,7 @@
 local check = require "runtime.check"
 local documents = require "runtime.documents"
 local host = require "host.tree"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 
 local inputs = {}
@@ -46,7 +47,7 @@ function inputs.find(operands)
       documents.fail_to_find(operand)
     end
     ---@cast found string[]
-    table.move(found, 1, #found, #paths + 1, paths)
+    lists.append(paths, found)
   end
   return documents.without_repeats(paths)
 end

@@ -4,6 +4,7 @@
 -- one, all take part under their own names, whatever their conditions and aliases say.
 
 local helm = require "host.helm"
+local lists = require "runtime.lists"
 local metadata = require "helm.metadata"
 local omissions = require "explain.omissions"
 local report = require "runtime.report"
@@ -79,7 +80,7 @@ local function candidates_of(chart)
   for _, subchart in ipairs(chart.subcharts) do
     candidates[#candidates + 1] = not claimed[subchart] and whole(subchart) or nil
   end
-  known_candidates[chart] = table.move(declared, 1, #declared, #candidates + 1, candidates)
+  known_candidates[chart] = lists.append(candidates, declared)
   return candidates
 end
 

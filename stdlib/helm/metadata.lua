@@ -41,13 +41,6 @@ local DEPENDENCY_TEXTS = {
   Version = "version",
 }
 
----@param parent Tree
----@param key string|integer
----@return Where
-local function place_of(parent, key)
-  return { parent, ("[%s]"):format(syntax.write_json(key)) }
-end
-
 ---Helm takes a field's name in any case.
 ---@param map Tree
 ---@param name string
@@ -74,7 +67,7 @@ local function field(parent, key, wanted)
     return nil
   elseif check.type_of(value) ~= wanted then
     local phrase = check.with_article(wanted)
-    report.fail(place_of(parent, key), "this must be %s, not %s", phrase, check.describe(value))
+    report.fail(report.entry(parent, key), "this must be %s, not %s", phrase, check.describe(value))
   end
   return value
 end
@@ -129,7 +122,7 @@ end
 ---@return Tree
 local function map_at(list, position)
   if list[position] == null then
-    report.fail(place_of(list, position), "this item is empty; remove it")
+    report.fail(report.entry(list, position), "this item is empty; remove it")
   end
   return field(list, position, "map")
 end

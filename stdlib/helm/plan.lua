@@ -4,6 +4,7 @@ local charts = require "helm.chart"
 local dependencies = require "helm.dependencies"
 local helm = require "host.helm"
 local history = require "host.history"
+local lists = require "runtime.lists"
 local metadata = require "helm.metadata"
 local templates = require "host.template"
 local trees = require "host.tree"
@@ -94,7 +95,7 @@ end
 local function gather(plan, part, path, steps)
   local chart = part.chart
   plan.chart_objects[part] = chart_object(part, part == plan.root)
-  table.move(chart.crds, 1, #chart.crds, #plan.crds + 1, plan.crds)
+  lists.append(plan.crds, chart.crds)
   for _, child in ipairs(part.children) do
     gather(plan, child, path .. "/charts/" .. child.name, steps)
     locate_alias(plan.chart_objects[child], part.dependencies)

@@ -81,7 +81,7 @@ local function coalesce(part, map, keeps_nulls)
       templates.share(map, name, values.new_map())
     elseif trees.kind(map[name]) ~= "map" then
       report.fail(
-        { map, ("[%s]"):format(syntax.write_json(name)) },
+        report.entry(map, name),
         "%s holds the values of a subchart, so it must be a map, not %s",
         name,
         check.describe(map[name])

@@ -5,6 +5,7 @@ local encoding = require "host.encoding"
 local fields = require "host.fields"
 local files = require "runtime.files"
 local history = require "host.history"
+local lists = require "runtime.lists"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local tree = require "tree"
@@ -84,8 +85,7 @@ local function gather(caller, spec)
   local entries = {}
   for _, path in ipairs(spec.env_files or {}) do
     check.argument(caller, "each of env_files", path, "string")
-    local more = builders.read_env_file(files.locate(path))
-    table.move(more, 1, #more, #entries + 1, entries)
+    lists.append(entries, builders.read_env_file(files.locate(path)))
   end
   for key, value in pairs(spec.literals or {}) do
     if math.type(value) ~= "integer" and type(value) ~= "boolean" then

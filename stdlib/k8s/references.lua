@@ -3,6 +3,7 @@
 local edits = require "k8s.edits"
 local fields = require "k8s.fields"
 local host = require "host.fields"
+local lists = require "runtime.lists"
 local resource = require "k8s.resource"
 local tree = require "tree"
 
@@ -32,7 +33,7 @@ end
 ---@return fields.Reference[]
 function references.of_kind(kind)
   local own, template = fields.REFERENCES[kind] or {}, fields.POD_TEMPLATES[kind]
-  local all = table.move(own, 1, #own, 1, {})
+  local all = lists.copy(own)
   for _, reference in ipairs(template and fields.POD_REFERENCES or {}) do
     all[#all + 1] = {
       path = template .. "spec/" .. reference.path,

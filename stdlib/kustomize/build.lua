@@ -12,6 +12,7 @@ local loader = require "kustomize.loader"
 local order = require "kustomize.order"
 local references = require "kustomize.references"
 local remote = require "kustomize.remote"
+local report = require "runtime.report"
 local specs = require "kustomize.specs"
 local steps = require "kustomize.steps"
 local syntax = require "host.syntax"
@@ -91,7 +92,7 @@ local function plugins_in(layer, list)
   local found = nothing_gathered()
   for position, entry in ipairs(list or {}) do
     if loader.is_inline(entry) then
-      local where = entries.where(list --[[@as Tree]], position)
+      local where = report.entry(list --[[@as Tree]], position)
       add_objects(
         layer,
         found,

@@ -3,7 +3,6 @@
 local edits = require "k8s.edits"
 local host = require "host.fields"
 local report = require "runtime.report"
-local syntax = require "host.syntax"
 local trees = require "host.tree"
 
 local entries = {
@@ -16,17 +15,10 @@ local entries = {
 
 ---@param holder Tree
 ---@param key Key
----@return Where
-function entries.where(holder, key)
-  return { holder, ("[%s]"):format(syntax.write_json(key)) }
-end
-
----@param holder Tree
----@param key Key
 ---@param format string
 ---@param ... any
 function entries.fail(holder, key, format, ...)
-  report.fail(entries.where(holder, key), format, ...)
+  report.fail(report.entry(holder, key), format, ...)
 end
 
 local NULL_SPELLINGS = { ["~"] = true, null = true, Null = true, NULL = true }

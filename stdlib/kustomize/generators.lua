@@ -71,7 +71,7 @@ local function gather(layer, config, is_secret)
       key = name,
       value = value,
       cause = { holder, key },
-      where = where or entries.where(holder, key),
+      where = where or report.entry(holder, key),
     }
   end
   local function add_env_file(holder, key)

@@ -1,6 +1,5 @@
 -- The image transformer.
 
-local entries = require "kustomize.entries"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
 local shared = require "k8s.images"
@@ -88,7 +87,7 @@ local function apply(config, reference, is_repeat)
   if cause == "tagSuffix" then
     new.tag = (image.tag or "") .. config.tagSuffix
     if is_repeat then
-      report.warn(entries.where(config, cause), "kustomize adds a tagSuffix twice; use newTag")
+      report.warn(report.entry(config, cause), "kustomize adds a tagSuffix twice; use newTag")
     end
   end
   return { reference = shared.change(image, new), cause = config, cause_key = cause }

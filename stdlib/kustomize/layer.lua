@@ -77,7 +77,7 @@ local function load(layer, where, edit)
   local stream = documents.read_either(files.decode(files.read(path), path), path)
   if stream[2] then
     report.warn(
-      entries.where(stream, 2),
+      report.entry(stream, 2),
       "kustomize ignores all but a kustomization's first document"
     )
   end
@@ -111,7 +111,7 @@ end
 ---@param position integer
 ---@return kustomize.Layer
 local function locate_remote(address, list, position)
-  local where = entries.where(list, position)
+  local where = report.entry(list, position)
   local root = require("sources").git(address.repository, address.revision, where)
   local folder = loader.clean(paths.join(root, address.folder == "" and "." or address.folder))
   if files.kind(folder) ~= "folder" then
@@ -190,7 +190,7 @@ end
 ---@param work fun(layer: kustomize.Layer): T
 ---@return T
 function layers.enter(parent, list, position, found, work)
-  local where = entries.where(list, position)
+  local where = report.entry(list, position)
   local layer = locate(parent, list, position, found)
   layer.build, layer.parent = parent.build, parent
   check_reach(layer, where)

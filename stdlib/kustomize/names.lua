@@ -2,9 +2,9 @@
 
 local Set = require "kustomize.set"
 local edits = require "k8s.edits"
-local entries = require "kustomize.entries"
 local fields = require "k8s.fields"
 local host = require "host.fields"
+local report = require "runtime.report"
 local specs = require "kustomize.specs"
 
 local names = {}
@@ -93,7 +93,7 @@ function names.move(set, move, list)
       set:refresh(resource)
     end
   end
-  set:check_distinct(entries.where(move.from, move.key))
+  set:check_distinct(report.entry(move.from, move.key))
 end
 
 return names

@@ -24,7 +24,7 @@ local patches = {}
 ---@param key Key
 ---@return kustomize.PatchText
 local function inline_text(holder, key)
-  return { text = holder[key], name = "(inline patch)", where = entries.where(holder, key) }
+  return { text = holder[key], name = "(inline patch)", where = report.entry(holder, key) }
 end
 
 ---@param layer kustomize.Layer
@@ -76,7 +76,7 @@ local function forget_if_cleared(resource, patch)
     return
   elseif resource.needs_hash or Set.original_id(resource).name ~= resource.id.name then
     report.warn(
-      entries.where(patch.metadata, "annotations"),
+      report.entry(patch.metadata, "annotations"),
       "clearing the annotations makes kustomize forget the hash and the earlier names of %s",
       ids.describe(resource.id)
     )
@@ -144,7 +144,7 @@ local function spell_out_metadata(patch)
     for key, value in pairs(trees.kind(map) == "map" and map or {}) do
       if value == null then
         report.warn(
-          entries.where(map, key),
+          report.entry(map, key),
           "kustomize stores this null as text; to remove '%s', use a JSON patch",
           key
         )

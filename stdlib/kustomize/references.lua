@@ -5,6 +5,7 @@ local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local host = require "host.fields"
 local ids = require "kustomize.ids"
+local lists = require "runtime.lists"
 local trees = require "host.tree"
 
 local references = {}
@@ -72,17 +73,6 @@ local function was_of(resource, gvk)
   return false
 end
 
----@param resources kustomize.Resource[]
----@param test fun(resource: kustomize.Resource): any
----@return kustomize.Resource[]
-local function filter(resources, test)
-  local kept = {}
-  for _, resource in ipairs(resources) do
-    kept[#kept + 1] = test(resource) and resource or nil
-  end
-  return kept
-end
-
 ---@param search references.Search
 ---@param found kustomize.Resource[]
 ---@param resources kustomize.Resource[]?
@@ -131,7 +121,7 @@ local function in_namespace(search, found, namespace)
   for scope in pairs(search.other_scopes) do
     is_original = is_original or scopes and scopes[scope]
   end
-  return filter(found, function(resource)
+  return lists.filter(found, function(resource)
     return (is_original and Set.original_id(resource) or resource.id).scope == namespace
   end)
 end
@@ -154,7 +144,7 @@ end
 local function narrow(found, referrer)
   for _, allows_none in ipairs(found[2] and { true, false } or NOTHING) do
     found = not found[2] and found
-      or filter(found, function(resource)
+      or lists.filter(found, function(resource)
         return end_alike(resource.prefix, referrer.prefix, allows_none)
           and end_alike(resource.suffix, referrer.suffix, allows_none)
       end)

@@ -103,7 +103,7 @@ local function assign(match, box, options, untyped)
   elseif type(old) == "string" then
     entries.put(holder, key, text, box, 1)
   else
-    local place = report.place(entries.where(holder, key))
+    local place = report.place(report.entry(holder, key))
     entries.put_plain(holder, key, text, box, 1)
     if
       type(holder[key]) ~= type(old)
@@ -129,7 +129,7 @@ end
 local function replace_embedded(match, query, replace)
   local holder, key = match.holder, match.key
   local text = holder[key]
-  local stream = loader.parse(text, "(embedded text)", entries.where(holder, key))
+  local stream = loader.parse(text, "(embedded text)", report.entry(holder, key))
   local root = trees.kind(stream[1]) and trees.copy(stream[1])
   local inner =
     { steps = match.rest, cause = query.cause, is_target = true, creates = query.creates }

@@ -195,7 +195,7 @@ local function field_named(map, key, shape, leniency)
   if not leniency.unknown_fields then
     entries.fail(map, key, "kustomize has no field '%s' here%s", key, hint)
   elseif key ~= "apiVersion" and key ~= "kind" and key ~= "metadata" then
-    report.warn(entries.where(map, key), "kustomize ignores the field '%s' here%s", key, hint)
+    report.warn(report.entry(map, key), "kustomize ignores the field '%s' here%s", key, hint)
   end
 end
 

@@ -3,6 +3,7 @@
 local defaults = require "kustomize.defaults"
 local host = require "host.fields"
 local ids = require "kustomize.ids"
+local lists = require "runtime.lists"
 local loader = require "kustomize.loader"
 local order = require "kustomize.order"
 local report = require "runtime.report"
@@ -106,7 +107,7 @@ end
 ---@param more kustomize.NameReference[]
 ---@return kustomize.NameReference[]
 local function join_references(list, more)
-  local joined = table.move(list, 1, #list, 1, {})
+  local joined = lists.copy(list)
   for _, new in ipairs(more) do
     local position, all = #joined + 1, new.specs
     for earlier, old in ipairs(joined) do
@@ -135,7 +136,7 @@ function specs.merge(configuration, more)
     if not added or added == list or added == usual then
       merged[name] = list or added
     else
-      added = table.move(added, 1, #added, 1, {})
+      added = lists.copy(added)
       order.sort_types(added)
       merged[name] = (name == "nameReference" and join_references or specs.join)(list or {}, added)
       order.sort_types(merged[name])

@@ -21,10 +21,10 @@ local function spread(group, changed)
   for _, map in ipairs(group) do
     if map[key] ~= group.value then
       report.warn(
-        entries.where(changed, key),
+        report.entry(changed, key),
         "kustomize also changes '%s' in the selectors and templates that %s put it in",
         key,
-        report.place(entries.where(map, key))
+        report.place(report.entry(map, key))
       )
       entries.copy(map, key, changed, key)
     end

@@ -168,12 +168,7 @@ end
 ---@param problem string
 ---@return string
 function Application:blame(problem)
-  -- Lua raises this itself, and the command line knows it by its text.
-  if problem == "not enough memory" then
-    error(problem, 0)
-  end
-  local message, recipe = problem:match "^(.*)(\n  at [^\n]*)$"
-  return ("%s\n  in %s%s"):format(message or problem, self:describe(), recipe or "")
+  return report.add_note(problem, "in " .. self:describe())
 end
 
 return Application

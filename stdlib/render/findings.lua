@@ -1,5 +1,6 @@
 -- What a cluster, or a recipe's policy, has against the resources of one scope.
 
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local owners = require "render.owners"
 local validate = require "validate"
@@ -10,7 +11,7 @@ local validate = require "validate"
 local function check(docs, owner)
   local options = { application = owner and owner.name, manifests = true, places = output.places }
   local found, of_policy = validate.check(docs, options), validate.take(docs)
-  return table.move(of_policy, 1, #of_policy, #found + 1, found)
+  return lists.append(found, of_policy)
 end
 
 ---@param docs Tree[]
@@ -23,5 +24,5 @@ return function(docs, owner, app)
     return found
   end
   local own = check { app.doc }
-  return table.move(found, 1, #found, #own + 1, own)
+  return lists.append(own, found)
 end

@@ -159,9 +159,8 @@ end
 ---@param run function
 function Fleet:guard(doc, parent, run)
   local succeeded, problem = xpcall(run, report.handler)
-  if problem == "not enough memory" then
-    error(problem, 0)
-  elseif not succeeded then
+  if not succeeded then
+    report.pass_on_memory_error(problem)
     local name = tostring(tree.get(doc, "metadata.name", doc.kind))
     self.visitor.fail(parent and parent.app:blame(problem) or problem, name)
   end
@@ -272,7 +271,7 @@ function Fleet:render_batch()
   self.batch = {}
   for _, task in ipairs(self.choice.stop_at_apps and {} or tasks) do
     -- A failure comes up again when the Application is rendered, in its turn.
-    pcall(task.app.prepare, task.app)
+    report.try(task.app.prepare, task.app)
   end
   workers.run({
     count = #tasks,

@@ -5,6 +5,7 @@ local documents = require "runtime.documents"
 local files = require "runtime.files"
 local glob = require "runtime.glob"
 local host = require "host.files"
+local lists = require "runtime.lists"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local resources = require "render.resources"
@@ -13,8 +14,6 @@ local tree = require "tree"
 local types = require "render.types"
 
 local inputs = {}
-
-local EXTENSIONS = { yaml = true, yml = true, json = true }
 
 ---Lets the run read below the root of each path. The sandbox must not be sealed yet.
 ---@param operands string[]
@@ -101,7 +100,7 @@ local function list_folder(root, reading)
     elseif kind == "folder" and type_of(path) ~= "directory" then
       table.insert(listing.packages, path)
       return false
-    elseif kind == "file" and EXTENSIONS[paths.extension(path)] then
+    elseif kind == "file" and documents.has_extension(path) then
       local folder = host.resolve((paths.split(path)))
       local file = attempt(reading, documents.read_file, path)
       for _, doc in ipairs(file and file.stream or {}) do
@@ -180,9 +179,7 @@ end
 function inputs.read(operands, flags, pass_over)
   local found, reading = {}, { flags = flags, batches = {}, packages = {}, pass_over = pass_over }
   for _, operand in ipairs(operands) do
-    for _, path in ipairs(attempt(reading, find, operand) or {}) do
-      found[#found + 1] = path
-    end
+    lists.append(found, attempt(reading, find, operand) or {})
   end
   for _, path in ipairs(documents.without_repeats(found)) do
     attempt(reading, read_path, path, reading)

@@ -2,6 +2,7 @@
 -- then those of each Application that is chosen. Every command that renders goes this way.
 
 local fleet = require "render.fleet"
+local lists = require "runtime.lists"
 local owners = require "render.owners"
 local process = require "host.process"
 local progress = require "render.progress"
@@ -134,7 +135,7 @@ end
 function scopes.gather(read, choice, inspect)
   local all, has_failed = {}, false
   local function add(docs, owner, app)
-    table.move(docs, 1, #docs, #all + 1, all)
+    lists.append(all, docs)
     if inspect then
       inspect(docs, owner, app)
     end

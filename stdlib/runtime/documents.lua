@@ -1,5 +1,6 @@
 -- Finds and reads the YAML and JSON files that a path names.
 
+local chart_templates = require "runtime.chart_templates"
 local files = require "runtime.files"
 local glob = require "runtime.glob"
 local host = require "host.files"
@@ -15,6 +16,13 @@ local documents = {}
 ---@field encoding string? Nil for UTF-8.
 
 local EXTENSIONS = { yaml = true, yml = true, json = true }
+
+---Whether a file is named as YAML or JSON.
+---@param path string
+---@return boolean
+function documents.has_extension(path)
+  return EXTENSIONS[paths.extension(path)] == true
+end
 
 ---@param text string
 ---@return boolean
@@ -71,7 +79,12 @@ end
 function documents.read_file(path)
   local text, encoding = files.decode(files.read(path), path)
   local read = paths.extension(path) == "json" and syntax.read_json or documents.read_yaml
-  return { path = path, stream = read(text, path), encoding = encoding }
+  local is_read, stream = report.try(read, text, path)
+  if not is_read then
+    chart_templates.refuse(path, text)
+    error(stream, 0)
+  end
+  return { path = path, stream = stream, encoding = encoding }
 end
 
 ---@return documents.File
@@ -85,36 +98,14 @@ function documents.read_input()
   return { path = name, stream = documents.read_either(text, name) }
 end
 
----@param path string
----@return boolean
-local function is_chart_templates(path)
-  local chart, name = paths.split(path)
-  if name ~= "templates" then
-    return false
-  end
-  local is_reachable, kind = report.try(files.kind, paths.join(chart, "Chart.yaml"))
-  return is_reachable and kind == "file"
-end
-
----@param path string
----@return boolean
-local function is_in_chart_templates(path)
-  for after in ("/" .. path):gmatch "/templates()%f[/]" do
-    if is_chart_templates(path:sub(1, after - 2)) then
-      return true
-    end
-  end
-  return false
-end
-
 ---@param folder string
 ---@param found string[]
 local function find_in_folder(folder, found)
   glob.walk(folder, function(path, kind)
-    if kind == "file" and EXTENSIONS[paths.extension(path)] then
+    if kind == "file" and documents.has_extension(path) then
       found[#found + 1] = path
     end
-    return not is_chart_templates(path)
+    return not chart_templates.is_folder(path)
   end)
 end
 
@@ -126,10 +117,10 @@ local function find_by_pattern(base, pattern)
   local takes_any_name = pattern:sub(-1) ~= "*"
   local found = {}
   for _, path in ipairs(glob.find(base, pattern)) do
-    if not is_in_chart_templates(path .. "/") then
+    if not chart_templates.hold(path) then
       if files.kind(path) == "folder" then
         find_in_folder(path, found)
-      elseif takes_any_name or EXTENSIONS[paths.extension(path)] then
+      elseif takes_any_name or documents.has_extension(path) then
         found[#found + 1] = path
       end
     end

@@ -3,6 +3,7 @@
 
 local encoding = require "host.encoding"
 local host = require "host.files"
+local lists = require "runtime.lists"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 
@@ -83,10 +84,7 @@ function files.list(folder)
   if not listed and not added then
     report.fail(nil, "cannot list %s: %s", folder, cause)
   end
-  local names = {}
-  for _, name in ipairs(listed or {}) do
-    names[name] = true
-  end
+  local names = lists.as_set(listed or {})
   for name in pairs(added or {}) do
     names[name] = true
   end

@@ -2,6 +2,7 @@
 
 local check = require "runtime.check"
 local host = require "host.tree"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local schemas = require "host.schema"
 local syntax = require "host.syntax"
@@ -176,7 +177,7 @@ function output.documents()
         settle(piece[position])
       end
       piece.settled = #piece
-      table.move(piece, 1, #piece, #docs + 1, docs)
+      lists.append(docs, piece)
     end
   end
   return docs

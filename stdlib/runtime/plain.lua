@@ -3,6 +3,7 @@
 
 local check = require "runtime.check"
 local host = require "host.tree"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 
 local plain = {}
@@ -101,7 +102,7 @@ function plain.select(root, path)
     end,
     tree = function(inner, rest)
       local more = host.select(inner, rest)
-      table.move(more, 1, #more, #found + 1, found)
+      lists.append(found, more)
       return #more
     end,
   }, true)

@@ -1,6 +1,7 @@
 -- Errors and warnings that point at the data at fault, and at the recipe's line.
 
 local host = require "host.report"
+local syntax = require "host.syntax"
 
 local report = {
   hint = host.hint,
@@ -20,6 +21,22 @@ end
 ---@param ... any
 function report.warn(where, format, ...)
   host.warn(where, format:format(...))
+end
+
+---The place of a key's value, whatever characters the key holds.
+---@param holder Tree
+---@param key string|integer
+---@return Where
+function report.entry(holder, key)
+  return { holder, ("[%s]"):format(syntax.write_json(key)) }
+end
+
+---"1 line", or "2 lines".
+---@param count integer
+---@param noun string
+---@return string
+function report.counted(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
 ---The keys of a map, for `hint` or for a message.
@@ -47,7 +64,7 @@ end
 ---@return string
 function report.handler(problem)
   if type(problem) ~= "string" then
-    local is_data, text = pcall(require("host.syntax").write_json, problem)
+    local is_data, text = pcall(syntax.write_json, problem)
     local has_own_text = getmetatable(problem) or not is_data
     return host.format(nil, has_own_text and tostring(problem) or text)
   end
@@ -62,13 +79,22 @@ function report.handler(problem)
   return problem
 end
 
+---Whoever catches errors and goes on calls this first: a lack of memory says nothing of the input.
+---Lua raises it as this very text, and calls no handler.
+---@param problem any
+function report.pass_on_memory_error(problem)
+  if problem == "not enough memory" then
+    error(problem, 0)
+  end
+end
+
 ---@param succeeded boolean
 ---@param ... any
 ---@return boolean succeeded
 ---@return any ...
 local function unless_out_of_memory(succeeded, ...)
-  if not succeeded and ... == "not enough memory" then
-    error(..., 0)
+  if not succeeded then
+    report.pass_on_memory_error(...)
   end
   return succeeded, ...
 end
@@ -83,7 +109,17 @@ function report.try(body, ...)
   return unless_out_of_memory(pcall(body, ...))
 end
 
----Calls `body`. If it fails, adds a line to the message, before the recipe's.
+---Adds a line to the message of an error, before the recipe's.
+---@param problem string
+---@param note string
+---@return string
+function report.add_note(problem, note)
+  report.pass_on_memory_error(problem)
+  local message, recipe = problem:match "^(.*)(\n  at [^\n]*)$"
+  return ("%s\n  %s%s"):format(message or problem, note, recipe or "")
+end
+
+---Calls `body`, and adds a note to its error.
 ---@param note string|fun(): string
 ---@param body function
 ---@param ... any Its arguments.
@@ -92,12 +128,8 @@ function report.with_note(note, body, ...)
   local succeeded, outcome = xpcall(body, report.handler, ...)
   if succeeded then
     return outcome
-  elseif outcome == "not enough memory" then
-    error(outcome, 0)
   end
-  local message, recipe = outcome:match "^(.*)(\n  at [^\n]*)$"
-  note = type(note) == "function" and note() or note
-  error(("%s\n  %s%s"):format(message or outcome, note, recipe or ""), 0)
+  error(report.add_note(outcome, type(note) == "function" and note() or note --[[@as string]]), 0)
 end
 
 return report

@@ -3,6 +3,7 @@
 local check = require "runtime.check"
 local files = require "runtime.files"
 local host = require "host.files"
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
 local process = require "host.process"
@@ -301,8 +302,7 @@ local function find_global(globals, name)
     report.fail(nil, "%s is not available in a recipe: %s", name, WITHHELD[name])
   end
   local known = report.keys(globals)
-  local modules = report.keys(MODULES)
-  table.move(modules, 1, #modules, #known + 1, known)
+  lists.append(known, report.keys(MODULES))
   report.fail(nil, "the variable '%s' is not defined%s", name, report.hint(tostring(name), known))
 end
 

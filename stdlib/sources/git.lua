@@ -3,6 +3,7 @@
 local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host_files = require "host.files"
+local lists = require "runtime.lists"
 local programs = require "sources.programs"
 local report = require "runtime.report"
 local url = require "sources.url"
@@ -37,7 +38,7 @@ git.ENVIRONMENT = {
 ---@param ... string
 ---@return string output
 local function run(purpose, ...)
-  local arguments = table.move(COMMAND, 1, #COMMAND, 1, {})
+  local arguments = lists.copy(COMMAND)
   table.move({ ... }, 1, select("#", ...), #arguments + 1, arguments)
   return programs.run(purpose, arguments, git.ENVIRONMENT)
 end

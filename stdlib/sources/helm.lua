@@ -3,6 +3,7 @@
 local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host = require "host.programs"
+local lists = require "runtime.lists"
 local programs = require "sources.programs"
 local syntax = require "host.syntax"
 local url = require "sources.url"
@@ -86,9 +87,7 @@ function helm.request(repository, name, version, where)
     download = function(folder, resolved)
       local arguments =
         { "helm", "pull", "--destination=" .. folder, "--version=" .. (resolved or version) }
-      for _, argument in ipairs(locate(purpose, repository, name)) do
-        table.insert(arguments, argument)
-      end
+      lists.append(arguments, locate(purpose, repository, name))
       programs.run(purpose, arguments)
       return find_archive(purpose, folder, stem)
     end,

@@ -66,9 +66,8 @@ local function note(found)
   end
   local names = report.keys(counts)
   local named = table.concat(names, ", ", 1, math.min(#names, MOST_KINDS_NAMED))
-  return ("gitops-lua: note: no schema for %d resource%s (%s%s); give CRDs with --schema\n"):format(
-    total,
-    total == 1 and "" or "s",
+  return ("gitops-lua: note: no schema for %s (%s%s); give CRDs with --schema\n"):format(
+    report.counted(total, "resource"),
     printable(named),
     #names > MOST_KINDS_NAMED and ", ..." or ""
   )

@@ -5,6 +5,7 @@
 --     validate.add(validate.check(resources, { application = name }))
 --     return deliver(flags, { is_checked = true }) -- or: if not validate.conclude() then return 1 end
 
+local lists = require "runtime.lists"
 local process = require "host.process"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -70,7 +71,7 @@ end
 ---Keeps findings for `conclude`.
 ---@param found validate.Finding[]
 function validate.add(found)
-  table.move(found, 1, #found, #pending + 1, pending)
+  lists.append(pending, found)
 end
 
 ---Writes findings to standard error.

@@ -1,5 +1,6 @@
 -- Checks what a recipe has emitted.
 
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local owners = require "render.owners"
 local validate = require "validate"
@@ -11,9 +12,8 @@ return function(docs)
   local unowned, groups = owners.group(docs)
   local found = validate.check(unowned, { places = output.places })
   for _, group in ipairs(groups) do
-    local more =
-      validate.check(group.docs, { places = output.places, application = group.owner.name })
-    table.move(more, 1, #more, #found + 1, found)
+    local options = { places = output.places, application = group.owner.name }
+    lists.append(found, validate.check(group.docs, options))
   end
   return found
 end

@@ -1,5 +1,6 @@
 -- The schemas and helpers that many rules use. The formats are those of core/schema/formats.c.
 
+local lists = require "runtime.lists"
 local schemas = require "host.schema"
 local tree = require "host.tree"
 
@@ -151,7 +152,7 @@ end
 ---@return Tree[] containers The ordinary ones, and then the init containers.
 function terms.containers(pod)
   local ordinary, first = pod.containers or NOTHING, pod.initContainers or NOTHING
-  return table.move(first, 1, #first, #ordinary + 1, table.move(ordinary, 1, #ordinary, 1, {}))
+  return lists.append(lists.copy(ordinary), first)
 end
 
 ---The fields of a type that each hold one kind of volume, but for those that a server may drop.

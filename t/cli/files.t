@@ -74,4 +74,23 @@ truncate -s 300M huge.yaml
 run -e docs huge.yaml
 fails "a file past the limit" "256 MiB"
 
+put shop/Chart.yaml <<<'{apiVersion: v2, name: shop, version: 1.0.0}'
+put shop/templates/web/service.yaml <<<$'kind: Service\nname: {{ .Values.name }}'
+put shop/templates/plain.yaml <<<'kind: Plain'
+put other/templates/app.yaml <<<'name: {{ .cluster }}'
+for command in check render "-e docs"; do
+  # shellcheck disable=SC2086
+  run $command shop/templates/web/service.yaml
+  fails "$command of a chart's template names the chart" "service.yaml:2" "gitops-lua render shop"
+  # shellcheck disable=SC2086
+  run $command other/templates/app.yaml
+  fails "$command of any other template says to quote" "quote the value"
+done
+cd shop/templates/web || exit 1
+run check service.yaml
+fails "a chart's template is known from its own folder" "gitops-lua render ../.."
+cd ../../.. || exit 1
+run -e 'docs[1].kind' shop/templates/plain.yaml
+prints "a template that is YAML can be read" "Plain"
+
 done_testing

@@ -82,7 +82,7 @@ end
 ---@return Tree? stream
 local function read_yaml(text, path)
   local is_yaml, stream = report.try(documents.read_yaml, text, path)
-  if not is_yaml and (looks_like_manifest(text) or stream == "not enough memory") then
+  if not is_yaml and looks_like_manifest(text) then
     error(stream, 0)
   elseif not is_yaml then
     report.warn({ file = path, line = 1 }, "this is not valid YAML, so Argo CD passes over it")

@@ -6,6 +6,7 @@ local entries = require "kustomize.entries"
 local files = require "runtime.files"
 local glob = require "runtime.glob"
 local parse_image = require("k8s.images").parse
+local lists = require "runtime.lists"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -60,7 +61,7 @@ local function set_images(spec, images, source)
   spec.imageTags = nil
   local new = {}
   for position, written in ipairs(images) do
-    local text = source:expand(written, entries.where(images, position))
+    local text = source:expand(written, report.entry(images, position))
     local name, reference = text:match "^([^=]+)=(.*)$"
     local image = parse_image(reference or text)
     if image.name == text then
@@ -126,12 +127,12 @@ end
 local function add_metadata(settings, field, force, home_of, source)
   local values = settings[field] or {}
   for key, value in pairs(values) do
-    local home, where = home_of(), entries.where(values, key)
+    local home, where = home_of(), report.entry(values, key)
     if home[key] and not settings[force] then
       report.fail(
         where,
         "%s sets '%s' already; set %s to overwrite it",
-        report.place(entries.where(home, key)),
+        report.place(report.entry(home, key)),
         key,
         force
       )
@@ -162,10 +163,7 @@ end
 ---@param settings Tree
 ---@param source render.Source
 local function add_components(spec, settings, source)
-  local is_listed = {}
-  for _, name in ipairs(spec.components or {}) do
-    is_listed[name] = true
-  end
+  local is_listed = lists.as_set(spec.components or {})
   for position, entry in ipairs(settings.components or {}) do
     for _, name in ipairs(components_named(entry, settings, source)) do
       if not is_listed[name] then

@@ -1,5 +1,6 @@
 -- Which files of rules each kind needs, so that a run loads no others.
 
+local lists = require "runtime.lists"
 local metadata = require "validate.rules.metadata"
 
 local rules = { of_metadata = metadata.schemas }
@@ -53,7 +54,7 @@ function rules.refinements(kind)
   for file in (FILES[kind] or ""):gmatch "%S+" do
     for type_name, schemas in pairs(require("validate.rules." .. file).refinements) do
       local list = all[type_name] or {}
-      all[type_name] = table.move(schemas, 1, #schemas, #list + 1, list)
+      all[type_name] = lists.append(list, schemas)
     end
   end
   return all
