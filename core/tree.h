@@ -189,7 +189,8 @@ Node *list_borrow(Heap *heap, Origin origin, Node *list);
 /* Shortens a list to `count` items. */
 void list_truncate(Node *list, size_t count);
 
-/* NULL if the key is missing, or if `map` is NULL or no map. */
+/* NULL if the key is missing, or if `map` is NULL or no map. After a map_delete, the entry moves
+ * when anything next goes through the map by position, even a copy or a comparison. */
 Entry *map_entry(const Node *map, Text key);
 
 static inline Node *map_get(const Node *map, Text key) {

@@ -41,24 +41,33 @@ static int proxy_index(lua_State *L) {
   return 1;
 }
 
-static void assign_from_lua(lua_State *L, Heap *heap, Entry *entry) {
-  if (to_tree(L, 3) != entry->value) assign_node(heap, entry, to_stored_node(L, 3));
-}
-
 static void assign_in_map(lua_State *L, Heap *heap, Node *map) {
   Text key = to_key(L, 2);
   if (!key.bytes)
     fail_at(heap, NO_ORIGIN, "the key of a map must be a string or an integer, not a %s",
             luaL_typename(L, 2));
-  Entry *entry = map_entry(map, key);
   if (lua_isnil(L, 3)) {
     map_remove(heap, map, key, recipe_cause(L));
-  } else if (entry) {
-    assign_from_lua(L, heap, entry);
+    return;
+  }
+  const Node *tree = to_tree(L, 3);
+  if (tree && tree == map_get(map, key)) return;
+  // Before the entry is found: the value may hold this map, and copying that moves its entries.
+  Node *value = to_stored_node(L, 3);
+  Entry *entry = map_entry(map, key);
+  if (entry) {
+    assign_node(heap, entry, value);
   } else {
-    Node *value = to_stored_node(L, 3);
-    Origin origin = to_tree(L, 3) ? recipe_origin(L) : value->origin;
+    Origin origin = tree ? recipe_origin(L) : value->origin;
     tree_append(heap, map, (Entry){.key = string_new(heap, origin, key), .value = value});
+  }
+}
+
+static void store_item(lua_State *L, Heap *heap, Node *list, size_t position) {
+  if (position == list->count) {
+    list_append(heap, list, to_stored_node(L, 3));
+  } else if (to_tree(L, 3) != tree_value(list, position)) {
+    assign_node(heap, tree_entry(list, position), to_stored_node(L, 3));
   }
 }
 
@@ -73,8 +82,7 @@ static void assign_in_list(lua_State *L, Heap *heap, Node *list) {
          luaL_tolstring(L, 2, NULL), list->count, list->count + 1);
 
   if (!lua_isnil(L, 3)) {
-    if (position > count) list_append(heap, list, to_stored_node(L, 3));
-    if (position <= count) assign_from_lua(L, heap, tree_entry(list, (size_t)position - 1));
+    store_item(L, heap, list, (size_t)position - 1);
   } else if (position == count) {
     note_item_removal(heap, list, list->count - 1, recipe_cause(L));
     list_truncate(list, list->count - 1);

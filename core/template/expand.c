@@ -61,8 +61,12 @@ static Node *find_skipped(Heap *heap, const Node *tree, const Node *paths) {
     Path path = path_parse(heap, text->string);
     Matches matches = path_find(heap, (Node *)tree, &path);
     for (const Match *match = matches.items; match < matches.items + matches.count; match++) {
-      if (match->parent)
-        map_set(heap, skipped, address_of(&(const Entry *){match_entry(match)}), text);
+      if (!match->parent) continue;
+      const Node *key = match->trail->key;
+      // By position, as the walk will: the address from a lookup by key may not last until then.
+      size_t position = key ? map_position(match->parent, key->string) : match->trail->position;
+      map_set(heap, skipped, address_of(&(const Entry *){tree_entry(match->parent, position)}),
+              text);
     }
   }
   return skipped;

@@ -157,3 +157,10 @@ test("a proxy outlives the tree it came from", function()
   end
   test.equal(yaml.dump(inner), "# kept\nb: [1]\n")
 end)
+
+test("after a delete, a value that holds its own map goes to the right key", function()
+  local map = yaml.parse "{ a: 1, b: 2, c: 3 }"
+  map.a = nil
+  map.b = { old = map }
+  test.equal(map, { b = { old = { b = 2, c = 3 } }, c = 3 })
+end)

@@ -69,6 +69,12 @@ test("skip leaves what its paths lead to", function()
   test.equal({ got.rules[1].expr, got.rules[2].expr }, { "{{ $labels.x }}", "1" })
 end)
 
+test("skip finds its key in a map that another was deleted from", function()
+  local doc = yaml.parse "{ a: 1, b: '{{ 2 }}', c: '{{ 3 }}' }"
+  doc.a = nil
+  test.equal(template.expand(doc, {}, { skip = { "b" } }), { b = "{{ 2 }}", c = "3" })
+end)
+
 test("skip applies to each of a list of documents", function()
   local docs = yaml.parse_all "a.b: '{{ x }}'\nc: '{{ 1 }}'\n---\nc: '{{ 2 }}'\nd: '{{ y }}'\n"
   local got = template.expand(docs, {}, { skip = { "d", '["a.b"]', "[2].c" } })
