@@ -219,6 +219,7 @@ end
 
 ---@param name string Of a function of host.files.
 ---@param path string
+---@param ... any Its other arguments.
 ---@return any ... What that would give.
 function Overlay:call(name, path, ...)
   local node, real = self:find(path)
@@ -280,6 +281,9 @@ end
 ---@return diff.Overlay? overlay Nil if there are none.
 function Overlay.completing(git)
   local skipped = git:skipped()
+  if not next(skipped) then
+    return nil
+  end
   local function new_folder(real)
     local children = {}
     for _, name in ipairs(disk.list(real) or {}) do
@@ -287,7 +291,7 @@ function Overlay.completing(git)
     end
     return { kind = "folder", id = "", git = git, children = children }
   end
-  local top = next(skipped) and new_folder(git.folder)
+  local top = new_folder(git.folder)
   for path, object in pairs(skipped) do
     local children = top.children
     for name, stop in path:gmatch "([^/]+)()/" do
@@ -299,7 +303,7 @@ function Overlay.completing(git)
     local name = path:match "[^/]+$"
     children[name] = children[name] or object
   end
-  return top and new_overlay(top)
+  return new_overlay(top)
 end
 
 return Overlay
