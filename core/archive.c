@@ -128,14 +128,13 @@ static Text read_content(Reader *reader, const Header *header, Text name) {
 /* Each record is "LENGTH key=value\n", where the length counts all of it. */
 static void read_pax_records(Reader *reader, Text records) {
   while (records.length) {
-    size_t digits = text_span(records, "0123456789");
+    size_t digits = text_span(records, DIGITS);
     int64_t length;
     if (!number_parse_integer(text_slice(records, 0, digits), 10, &length) ||
         (size_t)length < digits + 2 || (size_t)length > records.length)
       fail_as_damaged(reader, "a pax header is invalid");
     Text record = text_slice(records, digits + 1, (size_t)length - 1);
-    if (text_starts_with(record, TEXT("path=")))
-      reader->next_name = text_from(record, strlen("path="));
+    if (text_take(&record, "path=")) reader->next_name = record;
     records = text_from(records, (size_t)length);
   }
 }

@@ -68,16 +68,16 @@ Text text_copy(Heap *heap, Text text) {
   return (Text){bytes, text.length};
 }
 
-Text text_format(Heap *heap, const char *format, ...) {
+Text text_format_list(Heap *heap, const char *format, va_list arguments) {
   Buffer buffer = buffer_new(heap);
-  va_list arguments;
-  va_start(arguments, format);
   buffer_format_list(&buffer, format, arguments);
-  va_end(arguments);
   return buffer_text(&buffer);
 }
 
-const char *near_miss_hint(Heap *heap, const NearMiss *miss) {
-  if (!miss->best.bytes) return "";
-  return text_format(heap, "; did you mean '%.*s'?", TEXT_ARGS(miss->best)).bytes;
+Text text_format(Heap *heap, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Text text = text_format_list(heap, format, arguments);
+  va_end(arguments);
+  return text;
 }

@@ -68,8 +68,6 @@ Text buffer_text(Buffer *buffer);
 /* These return heap objects that end with a NUL. */
 Text text_copy(Heap *heap, Text text);
 Text text_format(Heap *heap, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* "; did you mean 'word'?", or "" when nothing was close. */
-const char *near_miss_hint(Heap *heap, const NearMiss *miss);
+Text text_format_list(Heap *heap, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 #endif

@@ -2,7 +2,10 @@
  *
  * A large map adds an open-addressed index. Deleting from a map leaves a hole, an entry without a
  * value, so that the index stays true. Holes close when someone next asks for a position. */
+#include <stdlib.h>
+
 #include "core/buffer.h"
+#include "core/near_miss.h"
 #include "core/tree.h"
 
 enum { SMALLEST_INDEXED_MAP = 16 };
@@ -171,6 +174,17 @@ bool map_delete(Node *map, Text key) {
   entry->value = NULL;
   map->count--;
   return true;
+}
+
+static int compare_keys(const void *a, const void *b) {
+  return text_compare(((const Entry *)a)->key->string, ((const Entry *)b)->key->string);
+}
+
+Entry *map_sorted_entries(Heap *heap, const Node *map) {
+  size_t size = map->count * sizeof(Entry);
+  Entry *entries = memcpy(heap_bytes(heap, size), tree_entry(map, 0), size);
+  qsort(entries, map->count, sizeof *entries, compare_keys);
+  return entries;
 }
 
 const char *key_hint(Heap *heap, const Node *map, Text key) {

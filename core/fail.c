@@ -22,21 +22,19 @@ void fail_with(Heap *heap, Failure failure) {
 }
 
 void fail_at(Heap *heap, Origin origin, const char *format, ...) {
-  Buffer message = buffer_new(heap);
   va_list arguments;
   va_start(arguments, format);
-  buffer_format_list(&message, format, arguments);
+  Text message = text_format_list(heap, format, arguments);
   va_end(arguments);
-  fail_with(heap, (Failure){.origin = origin, .message = buffer_text(&message).bytes});
+  fail_with(heap, (Failure){.origin = origin, .message = message.bytes});
 }
 
 void fail_past_limit(Heap *heap, Origin origin, const char *format, ...) {
-  Buffer message = buffer_new(heap);
   va_list arguments;
   va_start(arguments, format);
-  buffer_format_list(&message, format, arguments);
+  Text message = text_format_list(heap, format, arguments);
   va_end(arguments);
-  fail_with(heap, (Failure){origin, buffer_text(&message).bytes, .past_limit = true});
+  fail_with(heap, (Failure){origin, message.bytes, .past_limit = true});
 }
 
 void fail_out_of_memory(Heap *heap) {
@@ -45,12 +43,11 @@ void fail_out_of_memory(Heap *heap) {
 
 void warn_at(Heap *heap, Origin origin, const char *format, ...) {
   if (!heap->host.warn) return;
-  Buffer message = buffer_new(heap);
   va_list arguments;
   va_start(arguments, format);
-  buffer_format_list(&message, format, arguments);
+  Text message = text_format_list(heap, format, arguments);
   va_end(arguments);
-  heap->host.warn(heap, origin, buffer_text(&message).bytes);
+  heap->host.warn(heap, origin, message.bytes);
 }
 
 bool attempt(Heap *heap, void (*body)(Heap *heap, void *context), void *context) {

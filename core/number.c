@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define DIGITS "0123456789"
-
 static unsigned digit_value(char byte) {
   if (is_digit(byte)) return (unsigned)(byte - '0');
   return is_letter(byte) ? (unsigned)((byte | 0x20) - 'a') + 10 : UINT8_MAX;
@@ -46,24 +44,15 @@ bool number_parse_integer(Text text, unsigned base, int64_t *result) {
   return true;
 }
 
-static size_t take_digits(Text *text) {
-  size_t count = text_span(*text, DIGITS);
-  *text = text_from(*text, count);
-  return count;
-}
-
 bool number_is_decimal(Text text) {
   text = skip_sign(text);
-  size_t digits = take_digits(&text);
-  if (text.length && text.bytes[0] == '.') {
-    text = text_from(text, 1);
-    digits += take_digits(&text);
-  }
+  size_t digits = text_take_span(&text, DIGITS).length;
+  if (text_take(&text, ".")) digits += text_take_span(&text, DIGITS).length;
   if (digits == 0) return false;
   if (text.length == 0) return true;
   if (!is_one_of(text.bytes[0], "eE")) return false;
   text = skip_sign(text_from(text, 1));
-  return take_digits(&text) && text.length == 0;
+  return text_take_span(&text, DIGITS).length && text.length == 0;
 }
 
 bool number_parse_decimal(Heap *heap, Text text, double *result) {
@@ -154,7 +143,7 @@ void number_write_float(Buffer *out, double value) {
 static bool is_spelt_as_integer(const Node *number) {
   if (number->style != STYLE_PLAIN) return false;
   Text digits = origin_text(number->origin);
-  if (text_starts_with(digits, TEXT("-"))) digits = text_from(digits, 1);
+  text_take(&digits, "-");
   return digits.length && digits.bytes[0] != '0' && text_span(digits, DIGITS) == digits.length;
 }
 

@@ -4,6 +4,7 @@
 #include "core/buffer.h"
 #include "core/history.h"
 #include "core/json/json.h"
+#include "core/near_miss.h"
 
 typedef struct Search {
   Heap *heap;

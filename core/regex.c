@@ -194,8 +194,7 @@ void regex_expand(Buffer *out, const RegexSearch *search, Text replacement) {
     replacement = text_from(replacement, dollar + 1);
     Text name = take_reference(&replacement);
     buffer_add(out, name.length ? group_text(search, name) : TEXT("$"));
-    if (!name.length && text_starts_with(replacement, TEXT("$")))
-      replacement = text_from(replacement, 1);
+    if (!name.length) text_take(&replacement, "$");
   }
   buffer_add(out, replacement);
 }

@@ -3,8 +3,6 @@
 #include "core/number.h"
 #include "core/utf8.h"
 
-#define DIGITS "0123456789"
-
 enum { MOST_REPEATS = 1000, LAST_CHARACTER = 0x10FFFF };
 
 /* What a repetition operator would apply to. */
@@ -33,9 +31,7 @@ static Text advance(Translator *translator, size_t count) {
 }
 
 static bool take(Translator *translator, const char *prefix) {
-  bool found = text_starts_with(translator->rest, text_of(prefix));
-  if (found) advance(translator, strlen(prefix));
-  return found;
+  return text_take(&translator->rest, prefix);
 }
 
 /* Takes the text before `closer`, and `closer` itself. */

@@ -4,7 +4,6 @@
 
 #include "core/number.h"
 
-#define DIGITS "0123456789"
 #define SPACES " \t\n\f\r"
 
 /* A version in a constraint, whose numbers from the `stated`th on are missing or wildcards. */
@@ -13,20 +12,8 @@ typedef struct Bound {
   int stated;
 } Bound;
 
-static bool take(Text *text, const char *prefix) {
-  bool found = text_starts_with(*text, text_of(prefix));
-  if (found) *text = text_from(*text, strlen(prefix));
-  return found;
-}
-
-static Text take_span(Text *text, const char *set) {
-  Text taken = text_slice(*text, 0, text_span(*text, set));
-  *text = text_from(*text, taken.length);
-  return taken;
-}
-
 static Text take_identifier(Text *text) {
-  return take_span(text, DIGITS "-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  return text_take_span(text, DIGITS "-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
 static bool is_numeric(Text identifier, uint64_t *value) {
@@ -40,14 +27,14 @@ static bool is_numeric(Text identifier, uint64_t *value) {
 /* Takes `marker` and the dotted identifiers after it, if the marker comes next. */
 static bool take_suffix(Text *text, const char *marker, Text *suffix) {
   *suffix = TEXT("");
-  if (!take(text, marker)) return true;
+  if (!text_take(text, marker)) return true;
   Text start = *text;
   do {
     Text identifier = take_identifier(text);
     bool is_padded = identifier.length > 1 && identifier.bytes[0] == '0' &&
                      text_span(identifier, DIGITS) == identifier.length;
     if (!identifier.length || (is_padded && marker[0] == '-')) return false;
-  } while (take(text, "."));
+  } while (text_take(text, "."));
   *suffix = text_slice(start, 0, start.length - text->length);
   return true;
 }
@@ -55,9 +42,9 @@ static bool take_suffix(Text *text, const char *marker, Text *suffix) {
 static bool take_bound(Text *text, const char *symbols, Bound *bound) {
   *bound = (Bound){0};
   uint64_t *numbers[] = {&bound->version.major, &bound->version.minor, &bound->version.patch};
-  take(text, "v");
-  for (int i = 0; i < 3 && (i == 0 || take(text, ".")); i++) {
-    Text part = take_span(text, symbols);
+  text_take(text, "v");
+  for (int i = 0; i < 3 && (i == 0 || text_take(text, ".")); i++) {
+    Text part = text_take_span(text, symbols);
     if (!part.length) return false;
     if (bound->stated < i || (part.length == 1 && !is_digit(part.bytes[0]))) continue;
     if (!is_numeric(part, numbers[i])) return false;
@@ -95,8 +82,8 @@ static int compare_prereleases(Text a, Text b) {
   while (a.length || b.length) {
     int order = compare_identifiers(take_identifier(&a), take_identifier(&b));
     if (order) return order;
-    take(&a, ".");
-    take(&b, ".");
+    text_take(&a, ".");
+    text_take(&b, ".");
   }
   return 0;
 }
@@ -175,7 +162,7 @@ static Test *take_operator(Text *text) {
       {"~", meets_tilde}, {"^", meets_caret},  {"=", is_equal},
   };
   for (size_t i = 0; i < COUNT_OF(operators); i++) {
-    if (take(text, operators[i].symbol)) return operators[i].test;
+    if (text_take(text, operators[i].symbol)) return operators[i].test;
   }
   return NULL;
 }
@@ -183,8 +170,8 @@ static Test *take_operator(Text *text) {
 /* Takes the hyphen of a range, with the spaces that it needs on both sides. */
 static bool take_hyphen(Text *text) {
   Text rest = *text;
-  bool found =
-      take_span(&rest, SPACES).length && take(&rest, "-") && take_span(&rest, SPACES).length;
+  bool found = text_take_span(&rest, SPACES).length && text_take(&rest, "-") &&
+               text_take_span(&rest, SPACES).length;
   if (found) *text = rest;
   return found;
 }
@@ -195,9 +182,9 @@ static Verdict check_alternative(Text text, const Version *version) {
   bool admits_prerelease = false;
   bool ends_range = false;
   for (;;) {
-    take_span(&text, SPACES);
+    text_take_span(&text, SPACES);
     Test *test = ends_range ? is_at_most : take_operator(&text);
-    take_span(&text, SPACES);
+    text_take_span(&text, SPACES);
     Bound bound;
     if (!take_bound(&text, DIGITS "xX*", &bound)) return VERDICT_BAD_CONSTRAINT;
     ends_range = !test && take_hyphen(&text);
@@ -206,9 +193,9 @@ static Verdict check_alternative(Text text, const Version *version) {
     admits_prerelease = admits_prerelease || bound.version.prerelease.length;
     if (ends_range) continue;
 
-    bool is_spaced = take_span(&text, SPACES).length;
+    bool is_spaced = text_take_span(&text, SPACES).length;
     if (!text.length) break;
-    if (!take(&text, ",") && !is_spaced) return VERDICT_BAD_CONSTRAINT;
+    if (!text_take(&text, ",") && !is_spaced) return VERDICT_BAD_CONSTRAINT;
   }
   return is_met && (admits_prerelease || !version->prerelease.length) ? VERDICT_MET : VERDICT_UNMET;
 }

@@ -22,6 +22,8 @@ typedef struct Text {
 
 #define TEXT_NOT_FOUND SIZE_MAX
 
+#define DIGITS "0123456789"
+
 static inline Text text_of(const char *string) {
   return (Text){string, strlen(string)};
 }
@@ -77,18 +79,20 @@ static inline bool text_contains(Text text, Text needle) {
 /* The number of leading bytes that are in `set`. */
 size_t text_span(Text text, const char *set);
 
+/* These two take something off the start of `*rest`. */
+
+static inline bool text_take(Text *rest, const char *prefix) {
+  bool found = text_starts_with(*rest, text_of(prefix));
+  if (found) *rest = text_from(*rest, strlen(prefix));
+  return found;
+}
+
+static inline Text text_take_span(Text *rest, const char *set) {
+  Text taken = text_slice(*rest, 0, text_span(*rest, set));
+  *rest = text_from(*rest, taken.length);
+  return taken;
+}
+
 uint64_t text_hash(Text text);
-
-/* Whether `text` matches a pattern of `*`, `?`, `[a-z]`, `[!a-z]` and `\` escapes. */
-bool text_matches_glob(Text text, Text pattern);
-
-/* Finds the likeliest intended word: start with {.word = ...}, then offer each candidate. */
-typedef struct NearMiss {
-  Text word;
-  Text best; /* `bytes` is NULL until a candidate is close enough */
-  size_t distance;
-} NearMiss;
-
-void near_miss_offer(NearMiss *miss, Text candidate);
 
 #endif

@@ -216,6 +216,9 @@ void map_set(Heap *heap, Node *map, Text key, Node *value);
 /* Returns whether the key was there. Takes constant time. */
 bool map_delete(Node *map, Text key);
 
+/* A copy of a map's entries, in the order of their keys' bytes. */
+Entry *map_sorted_entries(Heap *heap, const Node *map);
+
 /* "; did you mean ...?" for a key that `map` lacks, or "". */
 const char *key_hint(Heap *heap, const Node *map, Text key);
 

@@ -5,6 +5,7 @@
 #include <unistr.h>
 
 #include "core/base64.h"
+#include "core/glob.h"
 #include "core/sha256.h"
 #include "lua/modules.h"
 #include "lua/value.h"

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/buffer.h"
+#include "core/near_miss.h"
 #include "core/path.h"
 #include "core/redact.h"
 #include "core/source_map.h"

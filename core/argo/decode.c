@@ -2,7 +2,6 @@
 
 #include "core/argo/argo.h"
 #include "core/merge/merge.h"
-#include "core/template/value.h"
 
 typedef struct Decoder {
   Heap *heap;
@@ -17,12 +16,6 @@ typedef struct Found {
 } Found;
 
 static Node *decode(const Decoder *decoder, Text type, Found found);
-
-static bool take_word(Text *type, Text word) {
-  if (!text_starts_with(*type, word)) return false;
-  *type = text_from(*type, word.length);
-  return true;
-}
 
 static const char *remedy(const Node *value, const char *wanted) {
   if (is_string(value) && text_contains(value->string, TEXT("{{")))
@@ -83,7 +76,7 @@ static Node *field_ignoring_case(const Node *fields, const Node *key) {
 static Node *known_fields(const Decoder *decoder, const Node *fields, Found found) {
   Heap *heap = decoder->heap;
   Node *known = map_new(heap, found.origin);
-  const Entry *entries = value_sorted_entries(heap, found.value);
+  const Entry *entries = map_sorted_entries(heap, found.value);
   for (const Entry *entry = entries; entry < entries + found.value->count; entry++) {
     Node *name = map_get(fields, entry->key->string) ? entry->key : NULL;
     if (!name && decoder->decoding->ignores_case) name = field_ignoring_case(fields, entry->key);
@@ -110,10 +103,10 @@ static bool is_zero(const Node *value) {
 static Entry decode_field(const Decoder *decoder, const Entry *field, const Entry *given,
                           Found holder) {
   Text type = field->value->string;
-  bool is_required = take_word(&type, TEXT("required "));
+  bool is_required = text_take(&type, "required ");
   if (!is_required && (!given || is_absent(given->value))) return (Entry){0};
 
-  bool keeps_zero = is_required || take_word(&type, TEXT("pointer "));
+  bool keeps_zero = is_required || text_take(&type, "pointer ");
   Node *key = given ? given->key : string_new(decoder->heap, holder.origin, field->key->string);
   Found found = {given ? given->value : NULL, given ? given->value->origin : holder.origin,
                  &(Trail){holder.trail, key, 0}};
@@ -172,8 +165,8 @@ static Node *decode(const Decoder *decoder, Text type, Found found) {
   Heap *heap = decoder->heap;
   Node *scalar = decode_scalar(heap, type, found);
   if (scalar) return scalar;
-  if (take_word(&type, TEXT("list "))) return decode_collection(decoder, TYPE_LIST, type, found);
-  if (take_word(&type, TEXT("map "))) return decode_collection(decoder, TYPE_MAP, type, found);
+  if (text_take(&type, "list ")) return decode_collection(decoder, TYPE_LIST, type, found);
+  if (text_take(&type, "map ")) return decode_collection(decoder, TYPE_MAP, type, found);
   if (text_equal(type, TEXT("any")))
     return found.value ? plain_copy(heap, found.value, 1) : null_new(heap, found.origin);
 

@@ -42,7 +42,7 @@ Manifests manifests_read(Heap *heap, const Node *output) {
   const Text separator = TEXT("\n---");
   Manifests manifests = {.documents = list_new(heap, output->origin)};
   Text rest = text_from(output->string, text_span(output->string, " \t\n\v\f\r"));
-  if (text_starts_with(rest, TEXT("---"))) rest = text_from(rest, strlen("---"));
+  text_take(&rest, "---");
   for (size_t end; (end = text_find(rest, separator, 0)) != TEXT_NOT_FOUND;) {
     add_part(heap, &manifests, output, text_slice(rest, 0, end), false);
     rest = text_from(rest, end + separator.length);

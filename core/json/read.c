@@ -3,8 +3,8 @@
 #include "core/json/json.h"
 #include "core/layout.h"
 #include "core/number.h"
+#include "core/scan.h"
 #include "core/utf8.h"
-#include "core/yaml/scan.h"
 
 typedef struct Reader {
   Heap *heap;

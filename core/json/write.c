@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "core/json/json.h"
 #include "core/number.h"
 #include "core/utf8.h"
@@ -59,22 +57,10 @@ static void write_line_break(Buffer *out, const JsonStyle *style, int depth) {
     buffer_add(out, style->indent);
 }
 
-static int compare_keys(const void *a, const void *b) {
-  return text_compare(((const Entry *)a)->key->string, ((const Entry *)b)->key->string);
-}
-
-static const Entry *ordered_entries(Heap *heap, const Node *collection, const JsonStyle *style) {
-  const Entry *entries = tree_entry(collection, 0);
-  if (!style->sort_keys || !is_map(collection) || collection->count < 2) return entries;
-  size_t size = collection->count * sizeof *entries;
-  Entry *sorted = memcpy(heap_bytes(heap, size), entries, size);
-  qsort(sorted, collection->count, sizeof *sorted, compare_keys);
-  return sorted;
-}
-
 static void write_collection(Buffer *out, const Node *node, const JsonStyle *style, int depth) {
   check_depth(out->heap, node->origin, depth + 1);
-  const Entry *entries = ordered_entries(out->heap, node, style);
+  bool sorts = style->sort_keys && is_map(node) && node->count > 1;
+  const Entry *entries = sorts ? map_sorted_entries(out->heap, node) : tree_entry(node, 0);
   bool is_indented = style->indent.length > 0;
   buffer_add_byte(out, is_map(node) ? '{' : '[');
   for (size_t i = 0; i < node->count; i++) {

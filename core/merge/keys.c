@@ -2,6 +2,7 @@
 
 #include "core/buffer.h"
 #include "core/json/json.h"
+#include "core/near_miss.h"
 
 enum { MOST_RIVALS_NAMED = 5 };
 

@@ -6,8 +6,6 @@
 #include "core/base64.h"
 #include "core/number.h"
 
-#define DIGITS "0123456789"
-
 enum { LONGEST_LABEL = 63, LONGEST_SUBDOMAIN = 253, LONGEST_PORT_NAME = 15 };
 
 /* Takes the text before the first `separator`, or all of it, off `rest`. */

@@ -2,6 +2,7 @@
 #ifndef CORE_TEMPLATE_ENGINE_H
 #define CORE_TEMPLATE_ENGINE_H
 
+#include "core/near_miss.h"
 #include "core/regex.h"
 #include "core/template/value.h"
 

@@ -81,7 +81,7 @@ static void range_over_list(Run *run, Frame frame, const Statement *loop, const 
 
 /* The loop does not see what its body does to the map. */
 static void range_over_map(Run *run, Frame frame, const Statement *loop, const Node *map) {
-  const Entry *entries = value_sorted_entries(run->heap, map);
+  const Entry *entries = map_sorted_entries(run->heap, map);
   for (size_t i = 0, count = map->count; i < count; i++) {
     Node *item = value_in_map(run->heap, map, entries[i].value);
     if (!take_turn(run, frame, loop, entries[i].key, item)) return;

@@ -58,7 +58,7 @@ static void write_collection(Buffer *out, const Verb *verb, const Node *value, i
   check_depth(out->heap, value->origin, depth + 1);
   Kind kind = value_kind(value);
   const Entry *entries =
-      kind == KIND_MAP ? value_sorted_entries(out->heap, value) : tree_entry(value, 0);
+      kind == KIND_MAP ? map_sorted_entries(out->heap, value) : tree_entry(value, 0);
   write_opening(out, verb, value);
   for (size_t i = 0; i < value->count; i++) {
     check_text_size(out, 0);

@@ -94,7 +94,7 @@ static bool has_prefix(Text number, const char *letters) {
 /* Drops the underscores that separate digits, and leaves others for the caller to refuse. */
 static Text without_separators(Heap *heap, Text text) {
   if (!text_contains(text, TEXT("_"))) return text;
-  const char *digits = has_prefix(text, "xX") ? "0123456789abcdefABCDEF" : "0123456789";
+  const char *digits = has_prefix(text, "xX") ? "0123456789abcdefABCDEF" : DIGITS;
   size_t prefix_end = has_prefix(text, "xXoObB") ? text.length - without_sign(text).length + 2 : 0;
   Buffer kept = buffer_new(heap);
   for (size_t i = 0; i < text.length; i++) {

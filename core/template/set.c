@@ -1,6 +1,7 @@
 /* Sets: the memory of parsed templates, and their definitions by name. */
 #include <stdalign.h>
 
+#include "core/near_miss.h"
 #include "core/template/engine.h"
 #include "core/template/syntax.h"
 #include "core/unicode.h"

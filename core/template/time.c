@@ -6,8 +6,6 @@
 
 #include "core/number.h"
 
-#define DIGITS "0123456789"
-
 /* Keeps years within an int. */
 #define FURTHEST_SECONDS INT64_C(30000000000000000)
 
@@ -78,20 +76,16 @@ static int64_t take_unit(Text *text) {
   } units[] = {{"ns", 1},       {"us", 1000},  {"µs", 1000},  {"μs", 1000},
                {"ms", 1000000}, {"s", SECOND}, {"m", MINUTE}, {"h", HOUR}};
   for (size_t i = 0; i < COUNT_OF(units); i++) {
-    if (!text_starts_with(*text, text_of(units[i].name))) continue;
-    *text = text_from(*text, strlen(units[i].name));
-    return units[i].length;
+    if (text_take(text, units[i].name)) return units[i].length;
   }
   return 0;
 }
 
 /* Takes a number and its unit, and adds them to `total`. */
 static bool take_term(Text *text, int64_t *total) {
-  Text whole = text_slice(*text, 0, text_span(*text, DIGITS));
-  *text = text_from(*text, whole.length);
-  if (text_starts_with(*text, TEXT("."))) *text = text_from(*text, 1);
-  Text fraction = text_slice(*text, 0, text_span(*text, DIGITS));
-  *text = text_from(*text, fraction.length);
+  Text whole = text_take_span(text, DIGITS);
+  text_take(text, ".");
+  Text fraction = text_take_span(text, DIGITS);
   int64_t unit = take_unit(text);
   int64_t count = 0;
   if (!unit || (whole.length ? !number_parse_integer(whole, 10, &count) : !fraction.length))
@@ -109,8 +103,8 @@ static bool take_term(Text *text, int64_t *total) {
 }
 
 bool duration_parse(Text text, int64_t *duration) {
-  bool is_negative = text_starts_with(text, TEXT("-"));
-  if (is_negative || text_starts_with(text, TEXT("+"))) text = text_from(text, 1);
+  bool is_negative = text_take(&text, "-");
+  if (!is_negative) text_take(&text, "+");
   int64_t total = 0;
   if (!text_is(text, "0")) {
     do {

@@ -5,7 +5,6 @@
 
 #include "core/template/time.h"
 
-#define DIGITS "0123456789"
 #define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 typedef enum Unit {

@@ -1,7 +1,6 @@
 #include "core/template/value.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/base64.h"
 #include "core/history.h"
@@ -89,17 +88,6 @@ Node *value_items(Heap *heap, Node *value) {
     list_append(heap, items, with_go_type(byte, GO_UINT8));
   }
   return items;
-}
-
-static int compare_keys(const void *a, const void *b) {
-  return text_compare(((const Entry *)a)->key->string, ((const Entry *)b)->key->string);
-}
-
-Entry *value_sorted_entries(Heap *heap, const Node *map) {
-  size_t size = map->count * sizeof(Entry);
-  Entry *entries = memcpy(heap_bytes(heap, size), tree_entry(map, 0), size);
-  qsort(entries, map->count, sizeof *entries, compare_keys);
-  return entries;
 }
 
 void value_put(Heap *heap, Node *map, Node *key, Node *value) {
@@ -193,7 +181,7 @@ static Node *export_value(Export *export, const Node *value, int depth) {
 
   check_depth(heap, value->origin, depth);
   bool sorts = export->order == KEYS_SORTED && value_kind(value) == KIND_MAP && value->count > 1;
-  const Entry *entries = sorts ? value_sorted_entries(heap, value) : tree_entry(value, 0);
+  const Entry *entries = sorts ? map_sorted_entries(heap, value) : tree_entry(value, 0);
   Node *copy = with_go_type(collection_like(heap, value, value->count), GO_PLAIN);
   for (size_t i = 0; i < value->count; i++) {
     Entry entry = entries[i];

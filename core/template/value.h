@@ -56,11 +56,8 @@ bool value_is_true(const Node *value);
 /* A map's value as templates see it: the strings of .Files are bytes. */
 Node *value_in_map(Heap *heap, const Node *map, Node *stored);
 
-/* The items of a list, of bytes or of an empty table from Lua; NULL for anything else. */
+/* The items of a list, of bytes or of an undecided {}; NULL for anything else. */
 Node *value_items(Heap *heap, Node *value);
-
-/* A copy of a map's entries, in the order of their keys' bytes. */
-Entry *value_sorted_entries(Heap *heap, const Node *map);
 
 /* Assigns to a key. Unlike map_put, replaces an equal scalar too, whose Go type may differ. */
 void value_put(Heap *heap, Node *map, Node *key, Node *value);

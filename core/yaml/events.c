@@ -2,8 +2,8 @@
 
 #include "core/buffer.h"
 #include "core/fyaml.h"
+#include "core/scan.h"
 #include "core/utf8.h"
-#include "core/yaml/scan.h"
 
 /* libfyaml needs a hundred times the size of a long flow line, so it sees short documents only. */
 enum { LONGEST_SECOND_OPINION = 256 << 10 };

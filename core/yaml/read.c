@@ -6,9 +6,9 @@
 
 #include "core/layout.h"
 #include "core/limits.h"
+#include "core/scan.h"
 #include "core/yaml/events.h"
 #include "core/yaml/resolve.h"
-#include "core/yaml/scan.h"
 #include "core/yaml/yaml.h"
 
 typedef struct Reader {

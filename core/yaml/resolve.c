@@ -5,7 +5,6 @@
 #include "core/base64.h"
 #include "core/number.h"
 
-#define DIGITS "0123456789"
 #define CORE_TAG "tag:yaml.org,2002:"
 
 typedef enum Word { WORD_NONE, WORD_NULL, WORD_TRUE, WORD_FALSE, WORD_INFINITY, WORD_NAN } Word;

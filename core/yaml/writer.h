@@ -7,7 +7,7 @@
 
 #include "core/json/json.h"
 #include "core/layout.h"
-#include "core/yaml/scan.h"
+#include "core/scan.h"
 
 /* The habits of the text around, which new text follows. */
 typedef struct Manner {

@@ -60,7 +60,7 @@ static Node *function_pluck(Call *call) {
 static Node *function_keys_or_values(Call *call) {
   Node *list = result_list(call, call->variant == KEYS ? GO_STRINGS : GO_PLAIN, 0);
   for (size_t i = 0; i < call->count; i++) {
-    const Entry *entries = value_sorted_entries(call->heap, call->arguments[i]);
+    const Entry *entries = map_sorted_entries(call->heap, call->arguments[i]);
     for (size_t j = 0; j < call->arguments[i]->count; j++)
       list_append(call->heap, list, call->variant == KEYS ? entries[j].key : entries[j].value);
   }

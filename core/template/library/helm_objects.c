@@ -118,7 +118,7 @@ static Node *method_glob(Call *call) {
 
 /* The YAML of a ConfigMap's or Secret's data. */
 static Node *method_as_data(Call *call) {
-  const Entry *files = value_sorted_entries(call->heap, call->receiver);
+  const Entry *files = map_sorted_entries(call->heap, call->receiver);
   Node *data = result_map(call, GO_PLAIN, call->receiver->count);
   for (size_t i = 0; i < call->receiver->count; i++) {
     Node *content = files[i].value;

@@ -72,7 +72,7 @@ static const char *const PATTERN_ALPHABETS[0x80] = {
     ['v'] = "aeiou",
     ['c'] = "bcdfghjklmnpqrstvwxyz",
     ['a'] = "AEIOUaeiouBCDFGHJKLMNPQRSTVWXYZbcdfghjklmnpqrstvwxyz",
-    ['n'] = "0123456789",
+    ['n'] = DIGITS,
     ['o'] = "@&%?,=[]_:-+*$#!'^~;()/.",
     ['x'] = "AEIOUaeiouBCDFGHJKLMNPQRSTVWXYZbcdfghjklmnpqrstvwxyz0123456789!@#$%^&*()",
 };

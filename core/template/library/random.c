@@ -2,7 +2,6 @@
 #include "core/base64.h"
 #include "core/template/library/library.h"
 
-#define DIGITS "0123456789"
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 enum { ALPHANUMERIC, ALPHABETIC, NUMERIC, PRINTABLE };

@@ -73,7 +73,7 @@ static void write_pair(Buffer *out, const Entry *entry, int depth) {
 }
 
 static void write_inline_table(Buffer *out, const Node *map, int depth) {
-  const Entry *entries = value_sorted_entries(out->heap, map);
+  const Entry *entries = map_sorted_entries(out->heap, map);
   bool is_first = true;
   buffer_add_byte(out, '{');
   for (int wants_tables = 0; wants_tables <= 1; wants_tables++) {
@@ -137,7 +137,7 @@ static void write_header(const Writer *writer, const Place *place, bool is_in_ar
 
 static void write_table(const Writer *writer, const Node *map, const Place *place) {
   Buffer *out = writer->out;
-  const Entry *entries = value_sorted_entries(out->heap, map);
+  const Entry *entries = map_sorted_entries(out->heap, map);
   for (const Entry *entry = entries; entry < entries + map->count; entry++) {
     if (is_omitted(entry->value) || holds_tables(entry->value)) continue;
     buffer_repeat(out, ' ', 2 * (size_t)place->depth);

@@ -88,7 +88,7 @@ static Node *function_float64(Call *call) {
 int64_t parse_decimal_clamped(Text text) {
   int64_t value = 0;
   Text digits = text_from(text, text_span(text, "+-") > 0);
-  if (digits.length && text_span(digits, "0123456789") == digits.length)
+  if (digits.length && text_span(digits, DIGITS) == digits.length)
     value = text.bytes[0] == '-' ? INT64_MIN : INT64_MAX;
   number_parse_integer(text, 10, &value);
   return value;

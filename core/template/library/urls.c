@@ -115,7 +115,7 @@ static Text hostname_of(Call *call, const Url *url) {
   if (end == TEXT_NOT_FOUND) return host;
   Text port = text_from(host, end + is_bracketed);
   if (port.length && (!text_starts_with(port, TEXT(":")) ||
-                      text_span(text_from(port, 1), "0123456789") < port.length - 1))
+                      text_span(text_from(port, 1), DIGITS) < port.length - 1))
     refuse(call, "invalid port after host");
   return text_slice(host, is_bracketed, end);
 }

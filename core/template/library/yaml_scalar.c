@@ -4,8 +4,6 @@
 #include "core/utf8.h"
 #include "core/yaml/resolve.h"
 
-#define DIGITS "0123456789"
-
 enum { FOLD_COLUMN = 80, LONGEST_SIMPLE_KEY = 128 };
 
 typedef struct Scalar {

@@ -1,4 +1,4 @@
-#include "core/yaml/scan.h"
+#include "core/scan.h"
 
 #include "core/utf8.h"
 

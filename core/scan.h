@@ -1,8 +1,8 @@
-/* Finds what libyaml's events leave out: indicators, comments and line ends.
+/* Finds what the events of a YAML or JSON parser leave out: indicators, comments and line ends.
  *
  * Each function takes a whole source text, which ends with a NUL, and an offset into it. */
-#ifndef CORE_YAML_SCAN_H
-#define CORE_YAML_SCAN_H
+#ifndef CORE_SCAN_H
+#define CORE_SCAN_H
 
 #include "core/text.h"
 
