@@ -76,18 +76,11 @@ local function normalize(pattern, where)
   if pattern:find "^:" then
     report.fail(where, "'%s' uses Git's pathspec magic, which is not supported", pattern)
   end
-  local segments, leaves = {}, pattern:find "^/" ~= nil
-  for segment in pattern:gmatch "[^/]+" do
-    if segment == ".." then
-      leaves = not table.remove(segments) or leaves
-    elseif segment ~= "." then
-      segments[#segments + 1] = segment
-    end
-  end
-  if leaves then
+  local clean = not pattern:find "^/" and paths.clean(pattern)
+  if not clean then
     report.fail(where, "'%s' is outside the repository; start the path at its root", pattern)
   end
-  return table.concat(segments, "/") .. (#segments > 0 and pattern:match "/$" or "")
+  return clean == "." and "" or clean .. (pattern:match "/$" or "")
 end
 
 ---The files that match as in `git ls-files`: `*` crosses `/`, and a folder stands for all in it.

@@ -9,6 +9,7 @@ local owners = require "render.owners"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
+local stored = require "runtime.stored"
 local syntax = require "host.syntax"
 local tree = require "tree"
 
@@ -45,13 +46,9 @@ local function read_index(path)
   if not files.kind(path) then
     return { files = {} }
   end
-  local index = syntax.read_json(files.decode(files.read(path), path), path)[1]
+  local index = stored.read(path, "output index", INDEX_VERSION, "empty its folder")
   local where = { file = path, line = 1 }
-  if tree.type(index) ~= "map" or math.type(index.version) ~= "integer" then
-    report.fail(where, "this is no output index; restore it, or empty its folder")
-  elseif index.version > INDEX_VERSION then
-    report.fail(where, "this output index has version %d; use a newer gitops-lua", index.version)
-  elseif tree.type(index.files) ~= "map" then
+  if tree.type(index.files) ~= "map" then
     report.fail(where, "this output index lists no files; restore it, or empty its folder")
   end
   for name in pairs(index.files) do

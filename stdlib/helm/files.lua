@@ -105,17 +105,8 @@ end
 ---@return string? name Nil if it is not below it.
 local function name_in_chart(entry)
   local below = entry:gsub("\\", "/"):match "^[^/]*/([^/].*)$"
-  local names = {}
-  for name in (below or ""):gmatch "[^/]+" do
-    if name == ".." then
-      if not table.remove(names) then
-        return nil
-      end
-    elseif name ~= "." then
-      names[#names + 1] = name
-    end
-  end
-  return names[1] and table.concat(names, "/")
+  local name = below and paths.clean(below)
+  return name ~= "." and name or nil
 end
 
 ---@param bytes string

@@ -1,13 +1,10 @@
 -- All of a render that depends only on which subcharts are enabled. Renders share it.
 
+local chart_object = require "helm.chart_object"
 local charts = require "helm.chart"
 local dependencies = require "helm.dependencies"
-local helm = require "host.helm"
-local history = require "host.history"
 local lists = require "runtime.lists"
-local metadata = require "helm.metadata"
 local templates = require "host.template"
-local trees = require "host.tree"
 
 local plans = {}
 
@@ -26,79 +23,17 @@ local plans = {}
 ---@field crds helm.File[]
 ---@field chart_objects table<helm.Part, Tree> What each part knows as .Chart.
 
----@param list Value[]
----@return Tree
-local function as_list(list)
-  return trees.list(table.unpack(list))
-end
-
----@param dependency helm.Dependency
----@return table
-local function dependency_object(dependency)
-  local imports = trees.list()
-  for position, import in ipairs(dependency.ImportValues) do
-    imports[position] = templates.retype(import, "string_map")
-  end
-  return {
-    Alias = dependency.Alias,
-    Condition = dependency.Condition,
-    Enabled = true,
-    ImportValues = imports,
-    Name = metadata.name_in_parent(dependency),
-    Repository = dependency.Repository,
-    Tags = as_list(dependency.Tags),
-    Version = dependency.Version,
-  }
-end
-
----@param part helm.Part
----@param is_root boolean
----@return Tree
-local function chart_object(part, is_root)
-  local described = part.chart.metadata
-  local object = {}
-  for name, value in pairs(described) do
-    object[name] = type(value) ~= "table" and value or nil
-  end
-  object.Deprecated = described.Deprecated
-  object.Name, object.IsRoot = part.name, is_root
-  object.Keywords, object.Sources = as_list(described.Keywords), as_list(described.Sources)
-  object.Maintainers = as_list(described.Maintainers)
-  object.Dependencies = trees.list()
-  for position, dependency in ipairs(part.dependencies) do
-    object.Dependencies[position] = dependency_object(dependency)
-  end
-  local annotations = described.Annotations
-  object.Annotations = annotations and templates.retype(annotations, "string_map")
-    or helm.nil_string_map()
-  local copy = trees.copy(object)
-  for name, key in pairs { AppVersion = "appVersion", Name = "name", Version = "version" } do
-    history.locate(copy, name, { part.chart.chart_yaml, key })
-  end
-  return copy
-end
-
----@param object Tree A subchart's `.Chart`.
----@param listed helm.Dependency[] Those of its parent.
-local function locate_alias(object, listed)
-  for _, dependency in ipairs(listed) do
-    if dependency.Alias == object.Name then
-      history.locate(object, "Name", { dependency.where, "alias" })
-    end
-  end
-end
-
 ---@param plan helm.Plan
 ---@param part helm.Part
 ---@param path string
 ---@param steps table<string, helm.Step>
 local function gather(plan, part, path, steps)
   local chart = part.chart
-  plan.chart_objects[part] = chart_object(part, part == plan.root)
+  plan.chart_objects[part] = chart_object.new(part, part == plan.root)
   lists.append(plan.crds, chart.crds)
   for _, child in ipairs(part.children) do
     gather(plan, child, path .. "/charts/" .. child.name, steps)
-    locate_alias(plan.chart_objects[child], part.dependencies)
+    chart_object.locate_alias(plan.chart_objects[child], part.dependencies)
   end
   for _, template in ipairs(chart.templates) do
     local name = path .. "/" .. template.name

@@ -8,6 +8,7 @@ local losses = require "k8s.losses"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local selection = require "k8s.selection"
+local selectors = require "k8s.selectors"
 local tree = require "tree"
 
 local patches = {}
@@ -68,7 +69,7 @@ local function fail_unmatched(resources, override)
     { override, "metadata.name" },
     "the override of %s matches no resource%s",
     resource.describe(override),
-    selection.explain_miss(resources, selector)
+    selectors.explain_miss(resources, selector)
   )
 end
 
@@ -152,7 +153,7 @@ end
 ---@return Tree[] docs
 function patches.patch(docs, selector, patch, options)
   options = check.options("k8s.patch", options, RULES)
-  local found = selection.required(
+  local found = selectors.required(
     "k8s.patch",
     selection.editable("k8s.patch", docs),
     selector,

@@ -2,26 +2,15 @@
 
 local check = require "runtime.check"
 local deletions = require "explain.deletions"
-local encoding = require "host.encoding"
 local facade = require "runtime.facade"
 local host = require "host.tree"
 local kinds = require "k8s.kinds"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
-local tree = require "tree"
+local selectors = require "k8s.selectors"
 
 local selection = {}
-
----A resource must agree with every field given, so `{}` selects all.
----@class k8s.Selector
----@field kind? string
----@field name? string Takes globs, such as "argocd-*".
----@field namespace? string
----@field apiVersion? string
----@field labels? table<string, string>
-
-local SELECTOR_RULES =
-  { kind = "string", name = "string", namespace = "string", apiVersion = "string", labels = "map" }
 
 ---@param doc any
 ---@return Tree? items Nil unless it is a List.
@@ -94,107 +83,6 @@ function selection.deployable(caller, docs)
   return resources
 end
 
----@param doc Tree
----@param labels table?
----@return boolean
-local function has_labels(doc, labels)
-  local own = labels and tree.get(doc, "metadata.labels")
-  for key, value in pairs(labels or {}) do
-    if type(own) ~= "table" or own[key] == nil or tostring(own[key]) ~= tostring(value) then
-      return false
-    end
-  end
-  return true
-end
-
----@param doc Tree
----@param selector k8s.Selector
----@return boolean
-local function matches(doc, selector)
-  return (not selector.kind or doc.kind == selector.kind)
-    and (not selector.apiVersion or doc.apiVersion == selector.apiVersion)
-    and (not selector.namespace or (resource.namespace(doc) or "") == selector.namespace)
-    and (not selector.name or encoding.matches_glob(resource.name(doc) or "", selector.name))
-    and (not selector.labels or has_labels(doc, selector.labels))
-end
-
----@param resources Tree[]
----@param selector k8s.Selector
----@return Tree[]
-local function matching(resources, selector)
-  local found = {}
-  for _, doc in ipairs(resources) do
-    found[#found + 1] = matches(doc, selector) and doc or nil
-  end
-  return found
-end
-
-local FIELD_PATHS = {
-  kind = "kind",
-  name = "metadata.name",
-  namespace = "metadata.namespace",
-  apiVersion = "apiVersion",
-}
-
----Narrows the resources field by field, and says which field left none.
----@param resources Tree[]
----@param selector k8s.Selector
----@return string
-function selection.explain_miss(resources, selector)
-  for _, field in ipairs { "kind", "name", "namespace", "apiVersion" } do
-    local narrowed = matching(resources, { [field] = selector[field] })
-    if #narrowed == 0 and selector[field] then
-      local present = {}
-      for _, doc in ipairs(resources) do
-        present[tostring(tree.get(doc, FIELD_PATHS[field], "(none)"))] = true
-      end
-      local choices = report.keys(present)
-      local hint = #choices > 0 and #choices <= 8 and report.choices or report.hint
-      return (": none has the %s '%s'%s"):format(
-        field,
-        selector[field],
-        hint(selector[field], choices)
-      )
-    end
-    resources = narrowed
-  end
-  for key, value in pairs(selector.labels or {}) do
-    local present = {}
-    for _, doc in ipairs(resources) do
-      for own_key, own in pairs(resource.maps(doc, "metadata.labels")[1] or {}) do
-        present[("%s=%s"):format(own_key, own)] = true
-      end
-    end
-    local label = ("%s=%s"):format(key, value)
-    if not present[label] then
-      return (": none has the label '%s'%s"):format(label, report.hint(label, report.keys(present)))
-    end
-  end
-  return ""
-end
-
----The resources that an edit is for. Fails if there are none, unless it is optional.
----@param caller string
----@param resources Tree[]
----@param selector k8s.Selector
----@param optional boolean?
----@return Tree[]
-function selection.required(caller, resources, selector, optional)
-  check.argument(caller, "the selector", selector, "map")
-  check.options(caller, selector, SELECTOR_RULES, "selector field")
-  local found = matching(resources, selector)
-  if #found == 0 and not optional then
-    report.fail(
-      nil,
-      "%s: no resource matches %s%s",
-      caller,
-      tostring(host.copy(selector)),
-      selection.explain_miss(resources, selector)
-    )
-  end
-  return found
-end
-
 ---Names some resources with their places, for a message.
 ---@param resources Tree[]
 ---@return string
@@ -261,7 +149,7 @@ end
 ---@return Tree[]
 function selection.find(docs, selector)
   check_documents("k8s.find", docs)
-  return check.as_list(selection.required("k8s.find", gather(docs, {}), selector, true))
+  return check.as_list(selectors.required("k8s.find", gather(docs, {}), selector, true))
 end
 
 ---The one resource that matches. Several are an error, and so is none unless it is optional.
@@ -272,7 +160,7 @@ end
 function selection.one(docs, selector, options)
   check_documents("k8s.one", docs)
   local found =
-    selection.required("k8s.one", gather(docs, {}), selector, check.optional("k8s.one", options))
+    selectors.required("k8s.one", gather(docs, {}), selector, check.optional("k8s.one", options))
   if #found > 1 then
     report.fail(
       nil,
@@ -292,12 +180,9 @@ end
 ---@return Tree[] docs
 local function shorten(caller, keeps_matches, docs, selector, options)
   check_documents(caller, docs)
-  local is_match = {}
-  for _, doc in
-    ipairs(selection.required(caller, gather(docs, {}), selector, check.optional(caller, options)))
-  do
-    is_match[doc] = true
-  end
+  local is_match = lists.as_set(
+    selectors.required(caller, gather(docs, {}), selector, check.optional(caller, options))
+  )
   selection.remove(docs, function(doc)
     local goes = (is_match[doc] or false) ~= keeps_matches
     if goes then
@@ -337,7 +222,7 @@ end
 function selection.each(docs, selector, edit, options)
   selection.editable("k8s.each", docs)
   local found =
-    selection.required("k8s.each", gather(docs, {}), selector, check.optional("k8s.each", options))
+    selectors.required("k8s.each", gather(docs, {}), selector, check.optional("k8s.each", options))
   check.argument("k8s.each", "the edit", edit, "function")
   for _, doc in ipairs(found) do
     local result = edit(doc)

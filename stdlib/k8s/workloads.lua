@@ -7,6 +7,7 @@ local host = require "host.fields"
 local images = require "k8s.images"
 local report = require "runtime.report"
 local selection = require "k8s.selection"
+local selectors = require "k8s.selectors"
 local tree = require "tree"
 
 local workloads = {}
@@ -22,7 +23,7 @@ local workloads = {}
 function workloads.replicas(docs, selector, count, options)
   local optional = check.optional("k8s.replicas", options)
   local found =
-    selection.required("k8s.replicas", selection.editable("k8s.replicas", docs), selector, optional)
+    selectors.required("k8s.replicas", selection.editable("k8s.replicas", docs), selector, optional)
   check.argument("k8s.replicas", "the count", count, "integer")
   if count < 0 then
     report.fail(nil, "k8s.replicas: the count cannot be negative")

@@ -1,7 +1,6 @@
 -- The files of a repository or of a packaged chart, of which none may lead outside it.
 -- A name here is clean, and starts at the root.
 
-local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host = require "host.files"
 local paths = require "runtime.paths"
@@ -109,71 +108,6 @@ function Repository:list(folder)
     (is_folder and folders or plain)[name] = name ~= ".git" or nil
   end
   return report.keys(plain), report.keys(folders)
-end
-
-local MOST_ALTERNATIVES = 1024
-
----The patterns that `{a,b}` stands for.
----@param pattern string
----@param where Where?
----@return string[]
-function Repository.alternatives(pattern, where)
-  local waiting, found, seen = { pattern }, {}, {}
-  for _, current in ipairs(waiting) do
-    local before, inner, after = current:match "^(.-){([^{}]*)}(.*)$"
-    found[#found + 1] = not inner and current or nil
-    for choice in (inner and inner .. "," or ""):gmatch "(.-)," do
-      local expanded = before .. choice .. after
-      waiting[#waiting + 1] = not seen[expanded] and expanded or nil
-      seen[expanded] = true
-    end
-    if #waiting > MOST_ALTERNATIVES then
-      report.fail(where, "this pattern has more than %d alternatives", MOST_ALTERNATIVES)
-    end
-  end
-  return found
-end
-
----@param folder string
----@param pattern string
----@param found string[]
----@param seen table<string, true> Keeps several `**` from visiting a folder again and again.
-function Repository:match(folder, pattern, found, seen)
-  local visit = folder .. "\0" .. pattern
-  local segment, rest = pattern:match "^([^/]*)/?(.*)$"
-  if seen[visit] then
-    return
-  end
-  seen[visit] = true
-  if rest ~= "" and not segment:find "[*?[\\]" then
-    self:match(paths.join(folder, segment), rest, found, seen)
-    return
-  end
-  local plain, folders = self:list(folder)
-  if segment == "**" then
-    self:match(folder, rest ~= "" and rest or "*", found, seen)
-  end
-  for _, name in ipairs((rest ~= "" or segment == "**") and folders or plain) do
-    if segment == "**" then
-      self:match(paths.join(folder, name), pattern, found, seen)
-    elseif encoding.matches_glob(name, segment) and rest ~= "" then
-      self:match(paths.join(folder, name), rest, found, seen)
-    elseif encoding.matches_glob(name, segment) then
-      found[#found + 1] = paths.join(folder, name)
-    end
-  end
-end
-
----The files that a pattern matches. With `**`, those of a folder come before those below it.
----@param pattern string
----@param where Where?
----@return string[] names
-function Repository:glob(pattern, where)
-  local found, seen = {}, {}
-  for _, alternative in ipairs(Repository.alternatives(pattern, where)) do
-    self:match(".", alternative, found, seen)
-  end
-  return found
 end
 
 return Repository

@@ -4,6 +4,7 @@ local files = require "runtime.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
+local stored = require "runtime.stored"
 local syntax = require "host.syntax"
 local tree = require "tree"
 
@@ -36,14 +37,7 @@ local function read(path)
   if not files.kind(path) then
     return tree.copy { version = VERSION }
   end
-  local stored = syntax.read_json(files.decode(files.read(path), path), path)[1]
-  local where = { file = path, line = 1 }
-  if tree.type(stored) ~= "map" or math.type(stored.version) ~= "integer" then
-    report.fail(where, "this is no lock file; restore it, or remove it and run with --fetch")
-  elseif stored.version > VERSION then
-    report.fail(where, "this lock file has version %d; use a newer gitops-lua", stored.version)
-  end
-  return stored
+  return stored.read(path, "lock file", VERSION, "remove it and run with --fetch")
 end
 
 ---@param holder Tree

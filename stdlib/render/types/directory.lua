@@ -1,10 +1,10 @@
 -- A source that is a folder of plain manifests.
 
-local Repository = require "render.repository"
 local documents = require "runtime.documents"
 local encoding = require "host.encoding"
 local files = require "runtime.files"
 local paths = require "runtime.paths"
+local patterns = require "render.patterns"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
 local tree = require "tree"
@@ -19,10 +19,10 @@ local SKIP_MARK = "+argocd:skip-file-rendering"
 ---@param field "include"|"exclude"
 ---@return (fun(name: string): boolean)? matches Nil without that setting.
 local function matcher(settings, field)
-  local patterns = settings[field] and Repository.alternatives(settings[field], { settings, field })
-  return patterns
+  local globs = settings[field] and patterns.alternatives(settings[field], { settings, field })
+  return globs
     and function(name)
-      for _, pattern in ipairs(patterns) do
+      for _, pattern in ipairs(globs) do
         if encoding.matches_glob(name, pattern) then
           return true
         end

@@ -4,6 +4,7 @@ local charts = require "helm.chart"
 local documents = require "runtime.documents"
 local files = require "runtime.files"
 local paths = require "runtime.paths"
+local patterns = require "render.patterns"
 local release = require "helm.release"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -51,7 +52,7 @@ local function read_value_files(source, settings)
   local layers, seen = {}, {}
   for _, file in ipairs(named) do
     local repository, is_pattern = file.repository, file.name:find "[*?[]"
-    local names = is_pattern and repository:glob(file.name, file.where)
+    local names = is_pattern and patterns.find(repository, file.name, file.where)
       or { repository:has_file(file.name, file.where) and file.name or nil }
     if #names == 0 and not settings.ignoreMissingValueFiles then
       fail_missing(file, "; add it, or set ignoreMissingValueFiles")

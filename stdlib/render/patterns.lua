@@ -1,0 +1,76 @@
+-- Argo CD's patterns for the files of a repository, which have `**` and `{a,b}`.
+
+local encoding = require "host.encoding"
+local paths = require "runtime.paths"
+local report = require "runtime.report"
+
+local patterns = {}
+
+local MOST_ALTERNATIVES = 1024
+
+---The patterns that `{a,b}` stands for.
+---@param pattern string
+---@param where Where?
+---@return string[]
+function patterns.alternatives(pattern, where)
+  local waiting, found, seen = { pattern }, {}, {}
+  for _, current in ipairs(waiting) do
+    local before, inner, after = current:match "^(.-){([^{}]*)}(.*)$"
+    found[#found + 1] = not inner and current or nil
+    for choice in (inner and inner .. "," or ""):gmatch "(.-)," do
+      local expanded = before .. choice .. after
+      waiting[#waiting + 1] = not seen[expanded] and expanded or nil
+      seen[expanded] = true
+    end
+    if #waiting > MOST_ALTERNATIVES then
+      report.fail(where, "this pattern has more than %d alternatives", MOST_ALTERNATIVES)
+    end
+  end
+  return found
+end
+
+---@param repository render.Repository
+---@param folder string
+---@param pattern string
+---@param found string[]
+---@param seen table<string, true> Keeps several `**` from visiting a folder again and again.
+local function match(repository, folder, pattern, found, seen)
+  local visit = folder .. "\0" .. pattern
+  local segment, rest = pattern:match "^([^/]*)/?(.*)$"
+  if seen[visit] then
+    return
+  end
+  seen[visit] = true
+  if rest ~= "" and not segment:find "[*?[\\]" then
+    match(repository, paths.join(folder, segment), rest, found, seen)
+    return
+  end
+  local plain, folders = repository:list(folder)
+  if segment == "**" then
+    match(repository, folder, rest ~= "" and rest or "*", found, seen)
+  end
+  for _, name in ipairs((rest ~= "" or segment == "**") and folders or plain) do
+    if segment == "**" then
+      match(repository, paths.join(folder, name), pattern, found, seen)
+    elseif encoding.matches_glob(name, segment) and rest ~= "" then
+      match(repository, paths.join(folder, name), rest, found, seen)
+    elseif encoding.matches_glob(name, segment) then
+      found[#found + 1] = paths.join(folder, name)
+    end
+  end
+end
+
+---The files that a pattern matches. With `**`, those of a folder come before those below it.
+---@param repository render.Repository
+---@param pattern string
+---@param where Where?
+---@return string[] names
+function patterns.find(repository, pattern, where)
+  local found, seen = {}, {}
+  for _, alternative in ipairs(patterns.alternatives(pattern, where)) do
+    match(repository, ".", alternative, found, seen)
+  end
+  return found
+end
+
+return patterns
