@@ -26,7 +26,8 @@ function inputs.grant(operands)
 end
 
 ---@param folder string
----@return string
+---@return string name
+---@return string? mark The file that shows it.
 local function type_of(folder)
   return types.detect(function(name)
     return files.kind(paths.join(folder, name)) == "file"
@@ -82,6 +83,20 @@ local function add_package(reading, make, path)
   reading.packages[#reading.batches] = path
 end
 
+---A kustomize Component or a library chart is only a part of the packages that use it.
+---@param folder string
+---@return boolean
+local function is_part(folder)
+  local name, mark = type_of(folder)
+  if name == "plugin" or not mark then
+    return false
+  end
+  -- What is wrong with the file is said when the package is rendered.
+  local is_read, file = report.try(documents.read_file, paths.join(folder, mark))
+  local head = is_read and file.stream[1]
+  return tree.type(head) == "map" and (head.kind == "Component" or head.type == "library")
+end
+
 ---@class render.Listing
 ---@field docs { doc: Tree, folder: string }[] Files of values and the like are left out.
 ---@field packages string[]
@@ -126,7 +141,9 @@ local function read_folder(root, reading)
   end
   table.insert(reading.batches, docs)
   for _, folder in ipairs(has_applications and {} or listing.packages) do
-    add_package(reading, render_package, folder)
+    if not is_part(folder) then
+      add_package(reading, render_package, folder)
+    end
   end
 end
 

@@ -141,4 +141,12 @@ put keyless/kustomization.yaml <<<'{ resources: [pod.yaml], patches: [{ path: pa
 run -e '#kustomize.build("keyless")[1].spec.containers'
 is "an item without its merge key is not doubled by a patch item without one" "$out" 1
 
+put parts/debug/kustomization.yaml <<'END'
+{ apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, replicas: [{ name: absent, count: 1 }] }
+END
+put parts/common/Chart.yaml <<<'{ apiVersion: v2, name: common, version: 1.0.0, type: library }'
+put parts/app/kustomization.yaml <<<'configMapGenerator: [{ name: app }]'
+run render parts
+ok "a folder's Components and library charts are not built alone" holds "$status:$err:$out" "0::" "name: app-"
+
 done_testing

@@ -26,11 +26,12 @@ end
 
 ---@param has_file fun(name: string): boolean
 ---@return string name
+---@return string? file The one that shows it.
 function types.detect(has_file)
   for _, mark in ipairs(MARKS) do
     for _, file in ipairs(mark.files) do
       if has_file(file) then
-        return mark.type
+        return mark.type, file
       end
     end
   end
