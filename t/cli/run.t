@@ -110,4 +110,15 @@ ok "an override that drops embedded entries warns" \
 run -e 'k8s.override(docs, yaml.load "base.yaml")' less.yaml
 prints "one that only adds entries does not" "$(<base.yaml)"
 
+put circle/a.lua <<<'return require "b"'
+put circle/b.lua <<<'return require "a"'
+put circle/main.lua <<<'require "a"'
+run circle/main.lua
+fails "modules that require each other" "circle/a.lua is required while it is still loading"
+put list-values.yaml <<<'[1]'
+run -e params --values list-values.yaml
+fails "--values takes only maps" "list-values.yaml:1" "needs a map, not a list"
+run -e 'emit "text"'
+fails "emit takes no text" "io.write prints text"
+
 done_testing

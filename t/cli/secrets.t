@@ -77,4 +77,19 @@ run --allow-env PASSWORD test leak_test.lua
 hides "failures of tests"
 ok "which still say what differs" holds "$status:$out" "1:" "data.token" "# - other"
 
+put applied.yaml <<'END'
+apiVersion: v1
+kind: Secret
+metadata:
+  name: applied
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: '{"data":{"a":"aHVudGVyMjI="},"kind":"Secret"}'
+data: { a: aHVudGVyMjI= }
+END
+for value in 'docs[1].metadata' '{ taken = docs[1].data }' '{ { docs[1].data } }'; do
+  run -e "print($value)" applied.yaml
+  ok "print($value) marks the data" holds "$status:$err" "0:" "<redacted>"
+  ok "and does not show it" lacks "$err" aHVudGVyMjI
+done
+
 done_testing

@@ -185,6 +185,13 @@ ln -sf ../elsewhere format/a_test.snap
 run test format --update
 fails "--update writes through no link" "format/a_test.snap is a symbolic link"
 
+put failures/a_test.lua <<'END'
+test("none", function() test.fails(function() end) end)
+test("another", function() test.fails(function() error "this" end, "that") end)
+END
+run test failures
+ok "test.fails needs a failure, and the right one" holds "$status:$out" "1:" "meant to fail, but did not" "the message lacks 'that'"
+
 put hidden/a_test.lua <<'END'
 test("secrets", function()
   test.snapshot { { kind = "Secret", stringData = { a = "hunter22" } }, "x-" .. secret.env "TOKEN" }

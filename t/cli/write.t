@@ -102,4 +102,21 @@ put out/.gitops-lua-index <<<'{"version": 1, "files": {"../fleet.lua": ""}}'
 run fleet.lua a -o out/
 fails "an index that points outside" "../fleet.lua"
 
+put guarded/scalar.yaml <<<'text'
+run -w -e 'docs[1] = nil' guarded/scalar.yaml
+fails "-w refuses a document that is a scalar" "scalar.yaml:1" "only maps and lists"
+run -w -e 'docs[1] = nil'
+fails "-w needs paths" "-w needs the files"
+run -w -e 'docs[1] = nil' - <<<'a: 1'
+fails "-w refuses standard input" "cannot write to standard input"
+put guarded/out/.gitops-lua-index <<<'[]'
+run -e 'emit { a = 1 }' -o guarded/out/
+fails "a damaged index stops -o" "this is no output index" "empty its folder"
+put guarded/out/.gitops-lua-index <<<'{"version": 1}'
+run -e 'emit { a = 1 }' -o guarded/out/
+fails "and so does one without files" "lists no files"
+run --allow-write guarded -e 'fs.write("guarded/new", "a") fs.write("guarded/new/b", "b")'
+fails "one name cannot become a file and a folder" "guarded/new: it is a folder"
+ok "and neither is made" test ! -e guarded/new
+
 done_testing

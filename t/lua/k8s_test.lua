@@ -279,3 +279,41 @@ test("an image's name takes no tag, and a patch no lone operation", function()
     k8s.patch(shop(), {}, { op = "remove", path = "/spec" })
   end, "in braces")
 end)
+
+test("a Role follows the resources that it names", function()
+  local docs = yaml.parse_all [[
+{ apiVersion: v1, kind: ConfigMap, metadata: { name: settings } }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: { name: reader }
+rules:
+  - { resources: [configmaps], resourceNames: [settings, absent] }
+  - { resources: [secrets], resourceNames: [settings] }
+]]
+  k8s.prefix(docs, "a-")
+  test.equal(
+    tree.select(docs[2], "rules[*].resourceNames[*]"),
+    { "a-settings", "absent", "settings" }
+  )
+end)
+
+test("a selector that misses says by which label", function()
+  test.fails(function()
+    k8s.one(shop(), { labels = { tier = "fornt" } })
+  end, "none has the label 'tier=fornt'", "did you mean 'tier=front'")
+end)
+
+test("a single document is not taken for a list", function()
+  test.fails(function()
+    k8s.find(shop()[1], {})
+  end, "put the one you have in braces")
+end)
+
+test("the result of an edit replaces its resource", function()
+  local docs = yaml.parse_all "{ kind: A, metadata: { name: a }, old: 1 }"
+  k8s.each(docs, {}, function(doc)
+    return { kind = "B", metadata = doc.metadata }
+  end)
+  test.equal(docs[1], { kind = "B", metadata = { name = "a" } })
+end)

@@ -88,6 +88,30 @@ both_refuse() {
 
 both_refuse "brackets around what is not JSON" "patches: [{ target: { name: web }, patch: '[{ op: remove, path: /spec }]' }]"
 
+# plugin FIELD KIND SETTINGS: prints a field that configures a built-in plugin.
+plugin() {
+  echo "$1: ['{ apiVersion: builtin, kind: $2, metadata: { name: a }, $3 }']"
+}
+put tree/pause.yaml <<<'{ apiVersion: apps/v1, kind: Deployment, metadata: { name: web }, spec: { paused: true } }'
+agrees "the plugin for strategic patches" "$(plugin transformers PatchStrategicMergeTransformer 'paths: [pause.yaml]')"
+both_refuse "and without a patch" "$(plugin transformers PatchStrategicMergeTransformer 'paths: []')"
+agrees "the plugin for JSON patches" "$(plugin transformers PatchJson6902Transformer 'target: { kind: Deployment, name: web }, jsonOp: "- { op: add, path: /spec/replicas, value: 2 }"')"
+agrees "the plugin for hashes" $'configMapGenerator: [{ name: made, literals: [a=b] }]\n'"$(plugin transformers HashTransformer 'other: 1')"
+agrees "the plugin for Secrets" "$(plugin generators SecretGenerator 'literals: [a=b]')"
+agrees "adding a part to a path" "$(plugin transformers ValueAddTransformer 'value: x, targets: [{ selector: { name: web }, fieldPath: metadata/labels/tier, filePathPosition: 2 }]')"
+both_refuse "a plugin that is not built in" "$(plugin transformers LabelsTransformer 'labels: { a: b }')"
+both_refuse "a prefix without field specs" "$(plugin transformers PrefixSuffixTransformer 'prefix: a-')"
+
+# replacement PATH [OPTIONS]: prints a field that sets a part of the Deployment's containers.
+replacement() {
+  echo "replacements: [{ sourceValue: new, targets: [{ select: { name: web }, fieldPaths: ['spec.template.spec.containers.$1'], options: { ${2:-} } }] }]"
+}
+agrees "a replacement in every item" "$(replacement '*.image')"
+agrees "a replacement that makes its item" "$(replacement '[name=side].env.[name=C].value' 'create: true')"
+both_refuse "a replacement past the end of a list" "$(replacement 5.image)"
+both_refuse "a replacement by key in a list" "$(replacement image)"
+both_refuse "a replacement whose source is missing" "replacements: [{ source: { name: none }, targets: [{ select: { name: web } }] }]"
+
 # validator LABELS
 validator() {
   echo "validators: ['{ apiVersion: builtin, kind: LabelTransformer, metadata: { name: a }, labels: { $1 }, fieldSpecs: [{ path: metadata/labels, create: true }] }']"
