@@ -3,7 +3,7 @@
 #include "core/path.h"
 #include "core/template/value.h"
 #include "lua/modules.h"
-#include "lua/report.h"
+#include "lua/record.h"
 #include "lua/value.h"
 
 static int host_decode(lua_State *L) {
@@ -37,12 +37,9 @@ static int host_overlaps(lua_State *L) {
   lua_createtable(L, (int)overlaps.count, 0);
   for (size_t i = 0; i < overlaps.count; i++) {
     lua_createtable(L, 0, 3);
-    push_text(L, overlaps.items[i].path);
-    lua_setfield(L, -2, "path");
-    push_node(L, overlaps.items[i].base);
-    lua_setfield(L, -2, "base");
-    push_node(L, overlaps.items[i].patch);
-    lua_setfield(L, -2, "patch");
+    set_text(L, "path", overlaps.items[i].path);
+    set_node(L, "base", overlaps.items[i].base);
+    set_node(L, "patch", overlaps.items[i].patch);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;

@@ -7,6 +7,7 @@
 #include "core/yaml/resolve.h"
 #include "core/yaml/retype.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "lua/value.h"
 
 static Origin entry_origin(lua_State *L, int index) {
@@ -101,10 +102,8 @@ static void append_newcomers(lua_State *L, Fields fields, const Entry *entry) {
     count += lacks_key(fields.items[i], key);
   if (count < 2) return;
   lua_createtable(L, count, 2);
-  push_text(L, key);
-  lua_setfield(L, -2, "key");
-  push_node(L, entry->value);
-  lua_setfield(L, -2, "value");
+  set_text(L, "key", key);
+  set_node(L, "value", entry->value);
   for (size_t i = 0; i < fields.count; i++) {
     if (!lacks_key(fields.items[i], key)) continue;
     push_node(L, map_get(fields.items[i].holder, fields.items[i].key));

@@ -7,7 +7,6 @@
 #include "core/yaml/resolve.h"
 #include "lua/host_template.h"
 #include "lua/modules.h"
-#include "lua/report.h"
 #include "lua/value.h"
 
 static int host_unpack(lua_State *L) {

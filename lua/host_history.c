@@ -3,7 +3,6 @@
 #include "core/trace.h"
 #include "lua/host_template.h"
 #include "lua/modules.h"
-#include "lua/report.h"
 #include "lua/value.h"
 
 static Entry *check_entry(lua_State *L, int index) {

@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "lua/embedded.h"
 #include "lua/modules.h"
 
 enum { INSTRUCTIONS_BETWEEN_LOOKS = 1000, STATUS_INTERRUPTED = 128 + SIGINT };
@@ -35,8 +34,7 @@ static void look_for_signal(lua_State *L, lua_Debug *frame) {
   lua_sethook(L, look_for_signal, LUA_MASKCOUNT, was_interrupted ? 1 : INSTRUCTIONS_BETWEEN_LOOKS);
   if (!was_interrupted) return;
   lua_getinfo(L, "S", frame);
-  if (!is_new && text_starts_with((Text){frame->source, frame->srclen}, TEXT(STDLIB_CHUNK_PREFIX)))
-    return;
+  if (!is_new && is_stdlib_frame(frame)) return;
   lua_pushliteral(L, "interrupted");
   lua_error(L);
 }

@@ -1,3 +1,4 @@
+/* The built-in schemas, and checks against any schema. */
 #include "lua/host_schema.h"
 
 #include "core/path.h"
@@ -6,6 +7,7 @@
 #include "core/source_map.h"
 #include "lua/embedded.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "lua/value.h"
 
 static Catalog *built_in_catalog(lua_State *L) {
@@ -94,16 +96,6 @@ static int host_checker(lua_State *L) {
   enter(L);
   push_handle(L, &CHECKER_HANDLE, to_new_checker(L, 1));
   return 1;
-}
-
-static void set_text(lua_State *L, const char *field, Text text) {
-  push_text(L, text);
-  lua_setfield(L, -2, field);
-}
-
-static void set_integer(lua_State *L, const char *field, lua_Integer value) {
-  lua_pushinteger(L, value);
-  lua_setfield(L, -2, field);
 }
 
 /* Pushes a table, or nil for an unknown origin. */

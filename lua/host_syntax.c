@@ -6,7 +6,6 @@
 #include "core/yaml/yaml.h"
 #include "lua/modules.h"
 #include "lua/reads.h"
-#include "lua/report.h"
 #include "lua/value.h"
 
 /* Takes the text, its name, and where it is held if that is a string in a tree. */

@@ -231,9 +231,7 @@ static int host_import(lua_State *L) {
 
 static int host_share(lua_State *L) {
   Heap *heap = enter(L);
-  Node *map = check_tree(L, 1);
-  luaL_argcheck(L, is_map(map), 1, "map expected");
-  map_set(heap, map, check_text(L, 2), check_tree(L, 3));
+  map_set(heap, check_map(L, 1), check_text(L, 2), check_tree(L, 3));
   return 0;
 }
 

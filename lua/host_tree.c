@@ -1,3 +1,4 @@
+/* Paths, copies and comparisons: what the `tree` module is made of. */
 #include "core/buffer.h"
 #include "core/diff.h"
 #include "core/path.h"
@@ -5,7 +6,7 @@
 #include "core/source_map.h"
 #include "lua/modules.h"
 #include "lua/reads.h"
-#include "lua/report.h"
+#include "lua/record.h"
 #include "lua/secret_data.h"
 #include "lua/value.h"
 
@@ -124,10 +125,8 @@ static bool push_position(lua_State *L, Heap *heap, Origin origin) {
   lua_createtable(L, 0, 4);
   lua_pushstring(L, position.file);
   lua_setfield(L, -2, "file");
-  lua_pushinteger(L, position.line);
-  lua_setfield(L, -2, "line");
-  lua_pushinteger(L, position.column ? position.column : 1);
-  lua_setfield(L, -2, "column");
+  set_integer(L, "line", position.line);
+  set_integer(L, "column", position.column ? position.column : 1);
   return true;
 }
 
@@ -150,12 +149,9 @@ static int host_steps(lua_State *L) {
     lua_createtable(L, 0, 4);
     lua_pushstring(L, kinds[step->kind]);
     lua_setfield(L, -2, "kind");
-    push_text(L, step->key);
-    lua_setfield(L, -2, "key");
-    push_text(L, step->value);
-    lua_setfield(L, -2, "value");
-    push_text(L, text_from(path.text, step->start));
-    lua_setfield(L, -2, "rest");
+    set_text(L, "key", step->key);
+    set_text(L, "value", step->value);
+    set_text(L, "rest", text_from(path.text, step->start));
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -201,12 +197,9 @@ static int host_diff(lua_State *L) {
   lua_createtable(L, (int)changes.count, 0);
   for (size_t i = 0; i < changes.count; i++) {
     lua_createtable(L, 0, 3);
-    push_text(L, changes.items[i].path);
-    lua_setfield(L, -2, "path");
-    push_node(L, tree_copy(heap, changes.items[i].before));
-    lua_setfield(L, -2, "old");
-    push_node(L, tree_copy(heap, changes.items[i].after));
-    lua_setfield(L, -2, "new");
+    set_text(L, "path", changes.items[i].path);
+    set_node(L, "old", tree_copy(heap, changes.items[i].before));
+    set_node(L, "new", tree_copy(heap, changes.items[i].after));
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -227,8 +220,7 @@ static int host_kind(lua_State *L) {
 
 static int host_set_flag(lua_State *L) {
   Heap *heap = enter(L);
-  Node *root = check_tree(L, 1);
-  luaL_argcheck(L, is_map(root), 1, "map expected");
+  Node *root = check_map(L, 1);
   Origin origin = lua_isnoneornil(L, 4) ? recipe_origin(L) : to_origin(L, 4);
   set_flag_apply(heap, root, check_text(L, 2), lua_toboolean(L, 3), origin);
   return 0;

@@ -6,6 +6,7 @@
 
 #include "lua/huge_pages.h"
 #include "lua/modules.h"
+#include "lua/report.h"
 
 #define MEMORY_MESSAGE "out of memory: the run needs more than --max-memory allows"
 
@@ -49,7 +50,7 @@ int main(int count, char **arguments) {
   occupy_closed_streams();
   prefer_huge_pages();
   static Runtime runtime;
-  lua_State *L = runtime_open(&runtime);
+  lua_State *L = runtime_open(&runtime, (Host){.raise = report_raise, .warn = report_warning});
   if (!L) {
     (void)fputs("gitops-lua: " MEMORY_MESSAGE "\n", stderr);
     return STATUS_FAILURE;

@@ -1,7 +1,6 @@
 #include "lua/reads.h"
 
 #include "core/history.h"
-#include "lua/embedded.h"
 
 enum { MOST_READS = 32, LONGEST_STATEMENT = 30 };
 
@@ -10,7 +9,7 @@ static bool is_users_read(lua_State *L, int level) {
   lua_Debug frame;
   if (!lua_getstack(L, level, &frame) || !lua_getinfo(L, "Sn", &frame) || frame.what[0] == 'C')
     return false;
-  if (!text_starts_with((Text){frame.source, frame.srclen}, TEXT(STDLIB_CHUNK_PREFIX))) return true;
+  if (!is_stdlib_frame(&frame)) return true;
   return strcmp(frame.namewhat, "metamethod") == 0 && is_users_read(L, level + 1);
 }
 

@@ -11,11 +11,13 @@
 void report_raise(Heap *heap);
 void report_warning(Heap *heap, Origin origin, const char *message);
 
+/* A message in that form. `label` comes before it, as "warning: " does. */
+Text report_format(Runtime *runtime, Origin origin, const char *label, const char *message);
+
 /* Writes to standard error, with secrets redacted. */
 void report_text(Runtime *runtime, Text text);
 
-/* The origin that a Lua value names: nil, a tree, { tree, path } or { file = ..., line = ... }.
- * Where the path leads nowhere, it is that of the last node on the way. */
-Origin to_origin(lua_State *L, int index);
+/* The same, unless it has written this text before. */
+void report_once(Runtime *runtime, Text text);
 
 #endif

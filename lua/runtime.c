@@ -3,15 +3,14 @@
 #include "lua/embedded.h"
 #include "lua/handle.h"
 #include "lua/huge_pages.h"
-#include "lua/report.h"
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)4 << 30)
 
 enum { USUAL_GARBAGE_ALLOWANCE = 48 << 20, SMALLEST_GROWTH_NEAR_LIMIT = 64 << 10 };
 
-lua_State *runtime_open(Runtime *runtime) {
+lua_State *runtime_open(Runtime *runtime, Host host) {
   *runtime = (Runtime){.garbage_allowance = USUAL_GARBAGE_ALLOWANCE};
-  Host host = {.raise = report_raise, .warn = report_warning, .context = runtime};
+  host.context = runtime;
   heap_open(&runtime->heap, host, DEFAULT_MEMORY_LIMIT);
   runtime->allocator.heap = &runtime->heap;
   lua_State *L = lua_newstate(allocate_for_lua, &runtime->allocator);
@@ -74,14 +73,18 @@ static const Source *recipe_source(Runtime *runtime, Text name) {
   return source;
 }
 
+bool is_stdlib_frame(const lua_Debug *frame) {
+  return text_starts_with((Text){frame->source, frame->srclen}, TEXT(STDLIB_CHUNK_PREFIX));
+}
+
 Origin recipe_origin(lua_State *L) {
   if (!runtime_of(L)->has_recipe) return NO_ORIGIN;
   lua_Debug frame;
   for (int level = 1; lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "S", &frame);
-    Text chunk = {frame.source, frame.srclen};
-    if (frame.what[0] == 'C' || text_starts_with(chunk, TEXT(STDLIB_CHUNK_PREFIX))) continue;
+    if (frame.what[0] == 'C' || is_stdlib_frame(&frame)) continue;
     lua_getinfo(L, "l", &frame);
+    Text chunk = {frame.source, frame.srclen};
     Text name = is_one_of(chunk.bytes[0], "@=") ? text_from(chunk, 1) : text_of(frame.short_src);
     return origin_at(recipe_source(runtime_of(L), name), (size_t)frame.currentline, 0);
   }

@@ -45,7 +45,8 @@ typedef struct Runtime {
   TemplateEngine *templates;
 } Runtime;
 
-lua_State *runtime_open(Runtime *runtime);
+/* The context of `host` becomes `runtime`. NULL if there is no memory. */
+lua_State *runtime_open(Runtime *runtime, Host host);
 void runtime_close(Runtime *runtime, lua_State *L);
 
 static inline Runtime *runtime_of(lua_State *L) {
@@ -54,6 +55,9 @@ static inline Runtime *runtime_of(lua_State *L) {
 
 /* May collect, so call it before taking any node. */
 Heap *enter(lua_State *L);
+
+/* For a frame that lua_getinfo has described with "S". */
+bool is_stdlib_frame(const lua_Debug *frame);
 
 /* The innermost line of the user's own Lua that is running. */
 Origin recipe_origin(lua_State *L);

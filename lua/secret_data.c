@@ -1,7 +1,6 @@
 #include "lua/secret_data.h"
 
 #include "lua/callback.h"
-#include "lua/embedded.h"
 #include "lua/value.h"
 
 static const char NOTED_KEY = 0;
@@ -58,7 +57,7 @@ static int call_watcher(lua_State *L) {
 static void tell_watcher(lua_State *L, int level) {
   lua_Debug frame;
   if (!lua_getstack(L, level, &frame) || !lua_getinfo(L, "S", &frame)) return;
-  if (text_starts_with((Text){frame.source, frame.srclen}, TEXT(STDLIB_CHUNK_PREFIX))) return;
+  if (is_stdlib_frame(&frame)) return;
   call_back(L, call_watcher, -1, NULL);
 }
 

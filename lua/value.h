@@ -10,6 +10,7 @@ extern const HandleType TREE_HANDLE;
 void values_open(lua_State *L);
 
 void push_null(lua_State *L);
+bool is_null(lua_State *L, int index);
 
 /* A scalar as a Lua value, a collection as its proxy, NULL as nil. */
 void push_node(lua_State *L, const Node *node);
@@ -50,6 +51,10 @@ static inline Node *to_optional_node(lua_State *L, int index) {
 
 /* A Lua array of values as a list, to read. */
 Node *to_node_list(lua_State *L, int index);
+
+/* The origin that a Lua value names: nil, a tree, { tree, path } or { file = ..., line = ... }.
+ * Where the path leads nowhere, it is that of the last node on the way. */
+Origin to_origin(lua_State *L, int index);
 
 /* Any value as a node to store in a tree. An empty table refuses writes from then on. */
 Node *to_stored_node(lua_State *L, int index);

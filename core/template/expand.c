@@ -1,26 +1,8 @@
-/* Rendering the strings and keys of a tree, with Go templates or with Argo CD's fasttemplate. */
+/* Rendering the strings and keys of a tree as Go templates. */
+#include "core/template/expand.h"
+
 #include "core/history.h"
 #include "core/path.h"
-#include "core/template/run.h"
-#include "core/unicode.h"
-
-typedef struct Walk Walk;
-
-struct Walk {
-  Heap *heap;
-  Text opening; /* a string without it stays as it is */
-  Node *(*render)(Walk *walk, const Node *string, bool is_key);
-  const Expansion *expansion;
-  const Node *skipped; /* a set of entries; may be NULL */
-  Node *data;
-  bool owns_data; /* templates may change it */
-  Run run;
-};
-
-/* A string that comes out the same keeps its spelling. */
-static Node *rendered_string(Heap *heap, const Node *string, Text text) {
-  return text_equal(string->string, text) ? (Node *)string : string_new(heap, string->origin, text);
-}
 
 /* The source map moves into the history, where it changes no position. */
 static Node *with_history(Heap *heap, const Node *template, const Node *output) {
@@ -91,6 +73,10 @@ static Node *walk_value(Walk *walk, const Node *node, int depth) {
     add_entry(walk, copy, entry, has_new_keys);
   }
   return copy;
+}
+
+Node *expand_tree(Walk *walk, const Node *tree) {
+  return walk_value(walk, tree, 1);
 }
 
 /* Go templates */
@@ -170,63 +156,5 @@ Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
   // A host function could change the tree under the walk.
   if (expansion->host) tree = tree_copy(walk.heap, tree);
   if (expansion->skip) walk.skipped = find_skipped(walk.heap, tree, expansion->skip);
-  return walk_value(&walk, tree, 1);
-}
-
-/* Fasttemplate */
-
-/* Argo CD takes a string for a template only if some line opens and closes a tag. */
-static bool has_tag_on_one_line(Text text) {
-  for (size_t at = 0; (at = text_find(text, TEXT("{{"), at)) != TEXT_NOT_FOUND;) {
-    size_t end = text_find(text, TEXT("\n"), at);
-    if (end == TEXT_NOT_FOUND) end = text.length;
-    if (text_contains(text_slice(text, at + 2, end), TEXT("}}"))) return true;
-    at = end;
-  }
-  return false;
-}
-
-static Node *substitute_tags(Walk *walk, const Node *string, bool is_key) {
-  (void)is_key;
-  Text rest = string->string;
-  if (!has_tag_on_one_line(rest)) return (Node *)string;
-  Run *run = &walk->run;
-  Buffer *out = &run->out;
-  out->length = 0;
-  const Source *source =
-      run->is_mapped ? source_of_string(walk->heap, TEXT("template"), string) : NULL;
-  for (size_t start; (start = text_find(rest, TEXT("{{"), 0)) != TEXT_NOT_FOUND;) {
-    size_t end = text_find(rest, TEXT("}}"), start + 2);
-    if (end == TEXT_NOT_FOUND) fail(walk->heap, string, "a {{ in this string has no }}; close it");
-    Text name = unicode_trim_space(text_slice(rest, start + 2, end));
-    const Node *value = name.length ? map_get(walk->data, name) : NULL;
-    size_t at = (size_t)(rest.bytes - string->string.bytes);
-    bool fills = value && value->type == TYPE_STRING;
-    run_add_piece(run, origin_at(source, at, at + end + 2), NULL, 0);
-    buffer_add(out, text_slice(rest, 0, fills ? start : end + 2));
-    if (fills) {
-      run_add_piece(run, origin_at(source, at + start, at + end + 2), value, 0);
-      buffer_add(out, value->string);
-    }
-    check_text_size(out, 0);
-    rest = text_from(rest, end + 2);
-  }
-  size_t length = string->string.length;
-  run_add_piece(run, origin_at(source, length - rest.length, length), NULL, 0);
-  buffer_add(out, rest);
-  if (run->is_mapped) return run_take_string(run, (Mark){0}, string->origin);
-  return rendered_string(walk->heap, string, buffer_text(out));
-}
-
-Node *template_substitute(Heap *heap, const Node *tree, const Node *parameters) {
-  Walk walk = {.heap = heap,
-               .opening = TEXT("{{"),
-               .render = substitute_tags,
-               .expansion = &(Expansion){.options.dialect = DIALECT_ARGO},
-               .data = (Node *)parameters,
-               .run = {.heap = heap,
-                       .out = buffer_new(heap),
-                       .pieces = buffer_new(heap),
-                       .is_mapped = heap->keeps_history}};
-  return walk_value(&walk, tree, 1);
+  return expand_tree(&walk, tree);
 }

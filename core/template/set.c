@@ -118,10 +118,6 @@ const Definition *set_find(const TemplateSet *set, Text name) {
           near_miss_hint(heap, &miss));
 }
 
-void template_set_add(TemplateSet *set, Text name, const Source *source) {
-  set_define(set, name, origin_at(source, 0, 0), parse_file(set, source));
-}
-
 TemplateSet *template_parse_file(TemplateEngine *engine, const Source *source,
                                  const TemplateOptions *options) {
   TemplateSet *file = template_set_new(engine, options);

@@ -113,13 +113,12 @@ typedef struct TemplateSet TemplateSet;
 
 TemplateSet *template_set_new(TemplateEngine *engine, const TemplateOptions *options);
 
-/* Parses a file, which templates then know as `name`; messages use the source's. What it defines
- * replaces earlier definitions, unless it is empty. */
-void template_set_add(TemplateSet *set, Text name, const Source *source);
-
-/* The same in two steps, so that a file is parsed once for any number of sets and names. */
+/* Parses a file once, for any number of sets and names. Messages use the source's name. */
 TemplateSet *template_parse_file(TemplateEngine *engine, const Source *source,
                                  const TemplateOptions *options);
+
+/* Adds such a file, which templates then know as `name`. What it defines replaces earlier
+ * definitions, unless it is empty. */
 void template_set_link(TemplateSet *set, Text name, const TemplateSet *file);
 
 /* Runs the file or definition `name` on imported data, in which later runs see its changes. The

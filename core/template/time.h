@@ -45,7 +45,7 @@ int64_t time_between(Instant start, Instant end);
 bool duration_parse(Text text, int64_t *duration);
 void duration_write(Buffer *out, int64_t duration);
 
-/* time_layout.c */
+/* These follow a layout; see time_layout.h. */
 
 void time_format(Buffer *out, Time time, Text layout);
 bool time_parse(Text text, Text layout, Time *time);

@@ -1,6 +1,7 @@
 /* What the reference cases cannot show: sets, dialects, Helm's objects, source maps and limits. */
 #include "core/path.h"
 #include "core/source_map.h"
+#include "core/template/syntax.h"
 #include "core/template/template.h"
 #include "core/yaml/yaml.h"
 #include "t/core/tap.h"
@@ -65,7 +66,8 @@ static Node *sample_data(Heap *heap, Dialect dialect) {
 }
 
 static void add_file(Heap *heap, TemplateSet *set, const char *name, const char *text) {
-  template_set_add(set, text_of(name), source_new(heap, text_of(name), text_of(text)));
+  const Source *source = source_new(heap, text_of(name), text_of(text));
+  template_set_link(set, text_of(name), template_parse_file(set->engine, source, &set->options));
 }
 
 static TemplateSet *set_with(Heap *heap, Dialect dialect, const char *text) {

@@ -30,8 +30,10 @@ static bool find_zone(void *context, Text name, int64_t seconds, Zone *zone) {
 static void render(Heap *heap, void *context) {
   Rendering *rendering = context;
   TemplateEngine *engine = template_engine_new(heap, &rendering->surroundings);
-  TemplateSet *set = template_set_new(engine, &(TemplateOptions){.dialect = rendering->dialect});
-  template_set_add(set, TEXT("fuzz.tpl"), source_new(heap, TEXT("fuzz.tpl"), rendering->text));
+  TemplateOptions options = {.dialect = rendering->dialect};
+  TemplateSet *set = template_set_new(engine, &options);
+  const Source *source = source_new(heap, TEXT("fuzz.tpl"), rendering->text);
+  template_set_link(set, TEXT("fuzz.tpl"), template_parse_file(engine, source, &options));
   Node *data = template_import(heap, rendering->dialect, rendering->data);
   rendering->output = template_set_run(set, TEXT("fuzz.tpl"), data, NULL);
 }

@@ -49,7 +49,7 @@ static Node *write_toml(Call *call) {
   return result_written(call);
 }
 
-Node *function_to_json(Call *call) {
+static Node *function_to_json(Call *call) {
   Node *result = try_unless_must(call, write_json);
   return result ? result : result_text(call, TEXT(""));
 }

@@ -7,7 +7,6 @@
 /* Bits of a variant, beside MUST. Without that, a fault gives "" or a value that describes it. */
 enum { PRETTY = 2, RAW = 4, AS_MAP = 8, AS_LIST = 16 };
 
-Node *function_to_json(Call *call);
 Node *function_to_yaml(Call *call);
 Node *function_to_toml(Call *call);
 Node *function_from_json(Call *call);
