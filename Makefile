@@ -1,5 +1,5 @@
-# build.sh drives this file. `make SANITIZE=1` builds with ASan and UBSan, in build/sanitize, and
-# `make FUZZ=1 fuzzers` adds libFuzzer, in build/fuzz.
+# build.sh drives this file. `make SANITIZE=1` builds with ASan and UBSan, in build/sanitize,
+# `make FUZZ=1 fuzzers` adds libFuzzer, in build/fuzz, and `make COVERAGE=1` gcov, in build/coverage.
 
 BUILD := build
 CFLAGS ?= -O2 -g
@@ -20,6 +20,12 @@ CC := clang
 CFLAGS := $(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__
 endif
 
+ifdef COVERAGE
+BUILD := build/coverage
+CFLAGS := -Og --coverage -Wl,--wrap=_exit,--wrap=kill
+COVERAGE_SOURCES := t/coverage/endings.c
+endif
+
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 CORE_FLAGS := -std=c11 -I. $(WARNINGS) $(CPPFLAGS)
 LUA_FLAGS := $(CORE_FLAGS) $(shell pkg-config --cflags lua5.4)
@@ -32,7 +38,7 @@ LUA_LIBRARIES := -lc -Wl,-Bstatic -llua5.4 -lunistring -ledit -ltinfo -lbsd -Wl,
 files = $(sort $(shell find $(1) -name '$(2)'))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
-CORE_OBJECTS := $(call objects,$(call files,core,*.c))
+CORE_OBJECTS := $(call objects,$(call files,core,*.c) $(COVERAGE_SOURCES))
 LUA_OBJECTS := $(call objects,$(call files,lua,*.c)) $(BUILD)/stdlib.o
 STDLIB := $(filter-out stdlib/tools/% stdlib/host/%,$(call files,stdlib,*.*))
 

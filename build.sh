@@ -13,6 +13,7 @@ Usage: ./build.sh [COMMAND]
   package             make a .deb and a tarball, both statically linked, in build/packages
   test [FILE...]      run the tests, or only those named
   sanitize [FILE...]  the same, under ASan and UBSan
+  coverage [FILE...]  the same, and then print how many lines of each C file ran
   fuzz [NAME] [SECONDS]
                       run the fuzz targets, or one of them, for that long each;
                       without SECONDS, a short pass with a fixed seed
@@ -143,6 +144,15 @@ run_tests() {
   prove -j"$(nproc)" --exec t/run "${tests[@]}"
 }
 
+coverage() {
+  local status=0
+  build COVERAGE=1 all c-tests
+  find build/coverage -name '*.gcda' -delete
+  run_tests build/coverage "$@" || status=$?
+  find core lua -name '*.c' | sort | sed 's|^|build/coverage/|' | xargs gcov --no-output | paste - -
+  return "$status"
+}
+
 fuzz() {
   local names=() name
   [[ ${1:-0} == *[!0-9]* ]] && names=("$1") && shift
@@ -207,6 +217,7 @@ case $command in
   package) package ;;
   test) build all c-tests; run_tests build "$@" ;;
   sanitize) build SANITIZE=1 all c-tests; run_tests build/sanitize "$@" ;;
+  coverage) coverage "$@" ;;
   fuzz) fuzz "$@" ;;
   lint) lint "$@" ;;
   fmt) format ;;

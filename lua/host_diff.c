@@ -4,26 +4,18 @@
 #include "core/diff/pack.h"
 #include "lua/host_schema.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "lua/value.h"
-
-static void set_text(lua_State *L, const char *field, Text text) {
-  push_text(L, text);
-  lua_setfield(L, -2, field);
-}
 
 static void push_difference(lua_State *L, const Difference *difference) {
   lua_createtable(L, 0, 7);
   set_text(L, "path", difference->path);
   set_text(L, "old_path", difference->before_path);
   set_text(L, "new_path", difference->after_path);
-  push_node(L, difference->before);
-  lua_setfield(L, -2, "old");
-  push_node(L, difference->after);
-  lua_setfield(L, -2, "new");
-  lua_pushboolean(L, difference->is_order);
-  lua_setfield(L, -2, "is_order");
-  lua_pushboolean(L, difference->is_unordered);
-  lua_setfield(L, -2, "is_unordered");
+  set_node(L, "old", difference->before);
+  set_node(L, "new", difference->after);
+  set_boolean(L, "is_order", difference->is_order);
+  set_boolean(L, "is_unordered", difference->is_unordered);
 }
 
 static int host_keyed(lua_State *L) {

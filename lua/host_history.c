@@ -3,6 +3,7 @@
 #include "core/trace.h"
 #include "lua/host_template.h"
 #include "lua/modules.h"
+#include "lua/record.h"
 #include "lua/value.h"
 
 static Entry *check_entry(lua_State *L, int index) {
@@ -81,16 +82,12 @@ static void set_links(lua_State *L, const char *field, const Buffer *links) {
 static void push_link(lua_State *L, const Link *link) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   lua_newtable(L);
-  push_node(L, link->value);
-  lua_setfield(L, -2, "value");
+  set_node(L, "value", link->value);
   lua_pushstring(L, link->position.file);
   lua_setfield(L, -2, "file");
-  lua_pushinteger(L, link->position.line);
-  lua_setfield(L, -2, "line");
-  push_text(L, link->text);
-  lua_setfield(L, -2, "text");
-  lua_pushboolean(L, link->is_cut);
-  lua_setfield(L, -2, "is_cut");
+  set_integer(L, "line", link->position.line);
+  set_text(L, "text", link->text);
+  set_boolean(L, "is_cut", link->is_cut);
   set_links(L, "inputs", &link->inputs);
   set_links(L, "replaced", &link->replaced);
 }
@@ -100,8 +97,7 @@ static void push_gaps(lua_State *L, Buffer found) {
   lua_newtable(L);
   for (size_t i = 0; i < found.length / sizeof *gaps; i++) {
     push_link(L, gaps[i].link);
-    push_node(L, gaps[i].key);
-    lua_setfield(L, -2, "key");
+    set_node(L, "key", gaps[i].key);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
 }

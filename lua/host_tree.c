@@ -1,6 +1,6 @@
 /* Paths, copies and comparisons: what the `tree` module is made of. */
 #include "core/buffer.h"
-#include "core/diff.h"
+#include "core/diff/positional.h"
 #include "core/path.h"
 #include "core/set_flag.h"
 #include "core/source_map.h"

@@ -62,6 +62,7 @@ put big/1.yaml <<<'k: 1'
 put big/2.yaml <<<'k: 2'
 (
   ulimit -f 1
+  export GCOV_PREFIX=$PWD # The limit would also cut short the counts of a build for coverage.
   trap '' XFSZ
   run -w -e 'docs[1].k = 0 docs[2].k = ("x"):rep(5000)' big
 )

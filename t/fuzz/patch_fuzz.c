@@ -1,5 +1,5 @@
 /* The input is a YAML document, a NUL and a patch, which is applied in every way. */
-#include "core/diff.h"
+#include "core/diff/positional.h"
 #include "core/merge/merge.h"
 #include "t/fuzz/fuzz.h"
 

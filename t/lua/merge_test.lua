@@ -124,6 +124,31 @@ test("json_patch follows the RFC where kubectl does not", function()
   test.equal(merge.json_patch({ a = 1 }, { { op = "add", path = "", value = { 2 } } }), { 2 })
 end)
 
+test("json_patch says what is wrong with an operation", function()
+  for message, operation in pairs {
+    ["has no 'value'"] = { op = "add", path = "/b" },
+    ["'path' must be a string"] = { op = "remove", path = 1 },
+    ["'/a' is an integer"] = { op = "remove", path = "/a/b" },
+    ["'drop' is no JSON patch operation"] = { op = "drop", path = "/a" },
+    ["there is no key 'b'"] = { op = "move", from = "/b", path = "/b" },
+  } do
+    test.fails(function()
+      merge.json_patch({ a = 1 }, { operation })
+    end, message)
+  end
+end)
+
+test("strategic refuses a directive of the wrong shape", function()
+  for message, patch in pairs {
+    ["$retainKeys must be a list"] = { ["$retainKeys"] = "a" },
+    ["since the patch sets its order"] = { ["$setElementOrder/a"] = { 1 }, a = 1 },
+  } do
+    test.fails(function()
+      merge.strategic(pod {}, patch)
+    end, message)
+  end
+end)
+
 test("json_patch moves an entry with its comments", function()
   local base = yaml.parse "a:\n  # about\n  k: 1 # c\n  m: 2\nb:\n  z: 3\n"
   local moved = merge.json_patch(base, { { op = "move", from = "/a/k", path = "/b/q" } })

@@ -1,4 +1,4 @@
-#include "core/diff.h"
+#include "core/diff/positional.h"
 
 #include "core/buffer.h"
 #include "core/path.h"

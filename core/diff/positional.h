@@ -1,6 +1,6 @@
-/* The differences between two trees. */
-#ifndef CORE_DIFF_H
-#define CORE_DIFF_H
+/* The differences between two trees, where list items are known by their positions. */
+#ifndef CORE_DIFF_POSITIONAL_H
+#define CORE_DIFF_POSITIONAL_H
 
 #include "core/tree.h"
 
