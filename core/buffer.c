@@ -68,6 +68,14 @@ Text text_copy(Heap *heap, Text text) {
   return (Text){bytes, text.length};
 }
 
+Text text_join(Heap *heap, Text first, Text second) {
+  Buffer buffer = buffer_new(heap);
+  buffer_grow(&buffer, first.length + second.length);
+  buffer_add(&buffer, first);
+  buffer_add(&buffer, second);
+  return buffer_text(&buffer);
+}
+
 Text text_format_list(Heap *heap, const char *format, va_list arguments) {
   Buffer buffer = buffer_new(heap);
   buffer_format_list(&buffer, format, arguments);

@@ -67,6 +67,7 @@ Text buffer_text(Buffer *buffer);
 
 /* These return heap objects that end with a NUL. */
 Text text_copy(Heap *heap, Text text);
+Text text_join(Heap *heap, Text first, Text second);
 Text text_format(Heap *heap, const char *format, ...) PRINTF_LIKE(2, 3);
 Text text_format_list(Heap *heap, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

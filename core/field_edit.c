@@ -4,13 +4,6 @@
 #include "core/history.h"
 #include "core/yaml/resolve.h"
 
-static Node *joined(Heap *heap, Origin origin, Text first, Text second) {
-  Buffer text = buffer_new(heap);
-  buffer_add(&text, first);
-  buffer_add(&text, second);
-  return string_new(heap, origin, buffer_text(&text));
-}
-
 /* NULL to leave the old value. */
 static Node *edited(Heap *heap, const Node *old, FieldEdit edit, Node *value) {
   Text old_text = is_absent(old) ? TEXT("") : scalar_spelling(heap, old);
@@ -22,9 +15,9 @@ static Node *edited(Heap *heap, const Node *old, FieldEdit edit, Node *value) {
     return is_string(old) && old->style > STYLE_PLAIN ? string_new(heap, value->origin, text)
                                                       : value;
   case EDIT_PREFIX:
-    return joined(heap, value->origin, text, old_text);
+    return string_new(heap, value->origin, text_join(heap, text, old_text));
   case EDIT_SUFFIX:
-    return joined(heap, value->origin, old_text, text);
+    return string_new(heap, value->origin, text_join(heap, old_text, text));
   default:
     return value;
   }

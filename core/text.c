@@ -34,6 +34,13 @@ size_t text_span(Text text, const char *set) {
   return count;
 }
 
+Text text_trim(Text text, const char *set) {
+  text = text_from(text, text_span(text, set));
+  while (text.length && is_one_of(text.bytes[text.length - 1], set))
+    text.length--;
+  return text;
+}
+
 /* FNV-1a, folded so that tables can use the low bits. */
 uint64_t text_hash(Text text) {
   uint64_t hash = 0xcbf29ce484222325U;

@@ -79,6 +79,9 @@ static inline bool text_contains(Text text, Text needle) {
 /* The number of leading bytes that are in `set`. */
 size_t text_span(Text text, const char *set);
 
+/* `text` without the bytes of `set` at either end. */
+Text text_trim(Text text, const char *set);
+
 /* These two take something off the start of `*rest`. */
 
 static inline bool text_take(Text *rest, const char *prefix) {

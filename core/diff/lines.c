@@ -12,12 +12,7 @@ typedef struct Row {
 
 /* Each line keeps its line break. With `closes`, the last one gets one too. */
 static Node *split_lines(Heap *heap, Text text, bool closes) {
-  if (closes && text.length) {
-    Buffer closed = buffer_new(heap);
-    buffer_add(&closed, text);
-    buffer_add_byte(&closed, '\n');
-    text = buffer_text(&closed);
-  }
+  if (closes && text.length) text = text_join(heap, text, TEXT("\n"));
   Node *lines = list_new(heap, NO_ORIGIN);
   while (text.length) {
     const char *line_break = memchr(text.bytes, '\n', text.length);

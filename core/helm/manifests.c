@@ -8,11 +8,7 @@
 static Node *read_part(Heap *heap, const Node *output, Text part) {
   size_t start = (size_t)(part.bytes - output->string.bytes);
   Source *source = source_of_output(heap, TEXT("template output"), output, start, start);
-  Buffer text = buffer_new(heap);
-  buffer_grow(&text, part.length + 1);
-  buffer_add(&text, part);
-  buffer_add_byte(&text, '\n');
-  source->text = buffer_text(&text);
+  source->text = text_join(heap, part, TEXT("\n"));
   const Node *stream = yaml_read(heap, source, (YamlOptions){0});
   return stream->count ? tree_value(stream, 0) : null_new(heap, origin_at(source, 0, 0));
 }

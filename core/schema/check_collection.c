@@ -146,8 +146,8 @@ static void check_field(Walk *walk, Shape *shape, Place place, size_t position) 
   if (!link && !matched && shape->closed) report_unknown(walk, shape, &trail);
 }
 
-/* A resource's metadata is no secret. Its status is only decoded, or in a custom one not even that.
- */
+/* A resource's metadata is no secret. Its status is only decoded, or in a custom one
+ * not even that. */
 static void check_resource_field(Walk *walk, Shape *shape, Place place, size_t position) {
   Text key = tree_entry(place.value, position)->key->string;
   bool is_status = text_is(key, "status") && property_link(shape, key);

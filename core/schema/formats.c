@@ -232,9 +232,7 @@ static bool parse_unit(Text unit, double *factor) {
 }
 
 bool quantity_parse(Heap *heap, Text text, double *result) {
-  text = text_from(text, text_span(text, " "));
-  while (text_ends_with(text, TEXT(" ")))
-    text.length--;
+  text = text_trim(text, " ");
   if (text.length == 0) return false;
   size_t end = is_one_of(text.bytes[0], "+-");
   end += text_span(text_from(text, end), DIGITS);

@@ -107,18 +107,10 @@ static bool scan_document(Scanner *scanner) {
   return scanner->column == NO_COLUMN;
 }
 
-static Text with_last_break(Heap *heap, Text text) {
-  Buffer copy = buffer_new(heap);
-  buffer_grow(&copy, text.length + 1);
-  buffer_add(&copy, text);
-  buffer_add_byte(&copy, '\n');
-  return buffer_text(&copy);
-}
-
 bool outline_scan(Heap *heap, Text text, Outline *outline) {
   if (!has_ordinary_characters(text)) return false;
   bool lacks_last_break = !text_ends_with(text, TEXT("\n"));
-  if (lacks_last_break) text = with_last_break(heap, text);
+  if (lacks_last_break) text = text_join(heap, text, TEXT("\n"));
   *outline = (Outline){.steps = buffer_new(heap), .values = buffer_new(heap)};
   buffer_grow(&outline->steps, text.length / 2);
   buffer_grow(&outline->values, text.length / 2);

@@ -5,13 +5,6 @@
 
 enum { LONGEST_DNS_NAME = 253, USUAL_SLUG_LENGTH = 50 };
 
-static Text trimmed(Text text, const char *set) {
-  text = text_from(text, text_span(text, set));
-  while (text.length && is_one_of(text.bytes[text.length - 1], set))
-    text.length--;
-  return text;
-}
-
 static Text as_dns_name(Heap *heap, Text text) {
   Buffer name = buffer_new(heap);
   for (size_t at = 0; at < text.length && name.length < LONGEST_DNS_NAME;) {
@@ -20,7 +13,7 @@ static Text as_dns_name(Heap *heap, Text text) {
     bool is_allowed = character < 0x80 && (is_letter(byte) || is_digit(byte) || byte == '.');
     buffer_add_byte(&name, (char)(is_allowed ? byte : '-'));
   }
-  return trimmed(buffer_text(&name), "-.");
+  return text_trim(buffer_text(&name), "-.");
 }
 
 static Node *function_normalize(Call *call) {
@@ -34,7 +27,7 @@ static Text as_slug(Heap *heap, Text name) {
     buffer_add_byte(&slug, (char)(dashes ? '-' : name.bytes[at]));
     at += dashes ? dashes : 1;
   }
-  return trimmed(buffer_text(&slug), "-");
+  return text_trim(buffer_text(&slug), "-");
 }
 
 static const Node *slugify_argument(Call *call, size_t position, const char *type) {
