@@ -5,6 +5,7 @@
 
 #include "core/base64.h"
 #include "core/number.h"
+#include "core/yaml/resolve.h"
 
 enum { LONGEST_LABEL = 63, LONGEST_SUBDOMAIN = 253, LONGEST_PORT_NAME = 15 };
 
@@ -198,8 +199,11 @@ static bool take_picture(Text *text, const char *picture) {
 }
 
 static const char *time_problem(Heap *heap, Text text) {
-  (void)heap;
-  if (!take_picture(&text, "9999-19-39T29:59:69")) return "";
+  Text clock = text;
+  if (!take_picture(&text, "9999-99-99T99:99:99")) return "";
+  clock.length -= text.length;
+  if (!resolve_timestamp(heap, NO_ORIGIN, text_join(heap, clock, TEXT("Z"))))
+    return "there is no such day or time";
   if (take_picture(&text, ".9")) text = text_from(text, text_span(text, DIGITS));
   bool has_zone =
       take_picture(&text, "Z") || take_picture(&text, "+29:59") || take_picture(&text, "-29:59");

@@ -73,6 +73,10 @@ static const Case BUILT_IN_CASES[] = {
     {"null and \"\" are absence", "{items: {type: string, enum: [a]}}", "[null, '']", ""},
     {"so they are missing", "{required: [a, b]}", "{a: '', b: []}",
      "a: is required, but empty | b: is required, but empty"},
+    {"times", "{items: {format: date-time}}",
+     "['2024-02-29T23:59:59Z', '2025-01-31t08:00:00.25+05:30', '2025-02-29T08:00:00Z']",
+     "[3]: expected a time such as 2025-01-31T08:00:00Z, found \"2025-02-29T08:00:00Z\": there is "
+     "no such day or time"},
     {"32 bits", "{items: {format: int32}}", "[2147483647, -2147483648, 2147483648]",
      "[3]: expected an integer of 32 bits, found 2147483648"},
     {"a status is only decoded", "{properties: {status: {required: [a], type: object}}}",
