@@ -53,7 +53,7 @@ local given
 local function given_secrets()
   local paths = sandbox.flags.cluster_secrets
   if not given and #paths > 0 then
-    local _, docs = require("cli.inputs").read(paths)
+    local _, docs = require("runtime.operands").read(paths)
     given = find_secrets(docs, {})
     if #given == 0 then
       local where = { file = paths[1], line = 0 }

@@ -1,8 +1,9 @@
 -- gitops-lua argo-plugin: the commands of a config management plugin. Argo CD runs each in the
 -- source's folder, and says everything else in the environment.
 
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local files = require "runtime.files"
+local grants = require "cli.grants"
 local host = require "host.files"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
@@ -53,7 +54,7 @@ end
 ---@param flags cli.Flags
 local function open_sandbox(flags)
   local source_path, url = variable "ARGOCD_APP_SOURCE_PATH", variable "ARGOCD_APP_SOURCE_REPO_URL"
-  local root = source_path and find_copy(source_path) or host.resolve(sandbox.root_of ".")
+  local root = source_path and find_copy(source_path) or host.resolve(grants.root_of ".")
   host.grant(root, "read")
   table.insert(sandbox.roots, root)
   if url and source_path and host.resolve(paths.join(root, source_path)) == host.resolve "." then
@@ -61,7 +62,7 @@ local function open_sandbox(flags)
   end
   flags.kube_version = flags.kube_version or variable "KUBE_VERSION"
   flags.api_versions[#flags.api_versions + 1] = variable "KUBE_API_VERSIONS"
-  sandbox.seal(flags)
+  grants.seal(flags)
 end
 
 ---Argo CD sets the variable, if only to `null`, exactly when the source has a plugin block.
@@ -118,6 +119,7 @@ function steps.parameters()
   local options = {}
   local succeeded, problem = xpcall(run, report.handler, options)
   if not succeeded then
+    report.pass_on_memory_error(problem)
     report.write(problem .. "\n")
   end
   local announcements = require "argo.announce"(options.declared or {})

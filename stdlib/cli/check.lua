@@ -2,12 +2,12 @@
 
 local display = require "validate.display"
 local documents = require "runtime.documents"
+local grants = require "cli.grants"
 local host = require "host.files"
-local inputs = require "cli.inputs"
+local operands = require "runtime.operands"
 local paths = require "runtime.paths"
 local process = require "host.process"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 local tree = require "tree"
 local validate = require "validate"
 
@@ -93,11 +93,11 @@ end
 return function(flags)
   check_usage(flags)
   for _, operand in ipairs(flags.operands) do
-    host.grant(inputs.reach_of(operand), "read")
+    host.grant(operands.reach_of(operand), "read")
   end
-  sandbox.seal(flags)
+  grants.seal(flags)
 
-  local found, names = inputs.find(flags.operands), table.concat(flags.operands, ", ")
+  local found, names = operands.find(flags.operands), table.concat(flags.operands, ", ")
   if #found == 0 then
     report.fail(nil, "there is no YAML or JSON file in %s", names)
   end

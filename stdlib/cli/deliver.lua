@@ -1,7 +1,7 @@
 -- The end of a run that has succeeded: sends what it emitted where the flags say.
 
 local check_output = require "validate.output"
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local files = require "runtime.files"
 local output = require "runtime.output"
 local target_of = require "cli.target"

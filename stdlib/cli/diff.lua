@@ -4,15 +4,15 @@
 local Overlay = require "diff.overlay"
 local base = require "diff.base"
 local colour = require "runtime.colour"
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local documents = require "runtime.documents"
 local files = require "runtime.files"
+local grants = require "cli.grants"
 local history = require "host.history"
 local host_files = require "host.files"
 local host_report = require "host.report"
 local host_secret = require "host.secret"
 local ignore = require "diff.ignore"
-local inputs = require "render.inputs"
 local lock = require "sources.lock"
 local paths = require "runtime.paths"
 local places = require "diff.places"
@@ -20,7 +20,6 @@ local process = require "host.process"
 local programs = require "host.programs"
 local report = require "runtime.report"
 local review = require "diff.review"
-local sandbox = require "runtime.sandbox"
 local side = require "diff.side"
 local snapshot = require "diff.snapshot"
 local template = require "host.template"
@@ -64,8 +63,8 @@ end
 ---@param flags cli.Flags
 ---@return diff.Source
 local function open_path(operand, flags)
-  inputs.grant { operand }
-  sandbox.seal(flags)
+  grants.add_roots { operand }
+  grants.seal(flags)
   return { operands = { operand }, start = files.kind(operand) == "folder" and operand or nil }
 end
 
@@ -125,10 +124,10 @@ end
 ---@return diff.Source new
 ---@return fun(path: string): string? read_old
 local function base_and_working_tree(flags)
-  inputs.grant(flags.operands)
+  grants.add_roots(flags.operands)
   local git = base.checkout_of(flags.operands)
   programs.grant "git"
-  sandbox.seal(flags)
+  grants.seal(flags)
   local at_base = base.overlay(git, git:resolve(flags.base), flags)
   local old = render_old_side(function()
     -- Its warnings are about files that have since changed, or are given again by the new side.

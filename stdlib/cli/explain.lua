@@ -3,11 +3,12 @@
 local Search = require "explain.search"
 local colour = require "runtime.colour"
 local explain = require "explain"
+local grants = require "cli.grants"
 local inputs = require "render.inputs"
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local process = require "host.process"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 local text = require "explain.text"
@@ -72,7 +73,7 @@ local function summary_of_rest(groups)
     local heading, resources = text.heading(groups[position].fields[1]), groups[position].resources
     headings[#headings + 1] = not by_heading[heading] and heading or nil
     by_heading[heading] = by_heading[heading] or {}
-    table.move(resources, 1, #resources, #by_heading[heading] + 1, by_heading[heading])
+    lists.append(by_heading[heading], resources)
     count = count + #resources
   end
   local means = groups[1].resources[1].application and "--app or --cluster" or "KIND/NAMESPACE/NAME"
@@ -171,8 +172,8 @@ return function(flags)
   end
   local field, wanted = table.remove(paths), table.remove(paths)
   local search = Search.new(wanted, field, flags)
-  inputs.grant(paths)
-  sandbox.seal(flags)
+  grants.add_roots(paths)
+  grants.seal(flags)
   explain.enable()
   search:run(inputs.read(paths, flags))
   if not search.groups[1] then

@@ -3,8 +3,12 @@
 local documents = require "runtime.documents"
 local fields = require "host.fields"
 local files = require "runtime.files"
+local fill_params = require "recipe.fill_params"
+local grants = require "cli.grants"
 local host = require "host.files"
-local inputs = require "cli.inputs"
+local lists = require "runtime.lists"
+local loader = require "recipe.loader"
+local new_globals = require "recipe.globals"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -33,11 +37,11 @@ function filter.open(command, flags)
   if #flags.operands > 1 or flags.write or flags.output or flags.format or flags.dry_run then
     report.fail(nil, "%s takes one recipe, and uses only standard input and output", command)
   end
-  sandbox.grant_root(recipe or ".")
+  grants.add_root(recipe or ".")
   if recipe then
     host.grant(recipe, "read")
   end
-  sandbox.seal(flags)
+  grants.seal(flags)
   return recipe
 end
 
@@ -82,7 +86,7 @@ local function combine(docs, emitted)
   for _, doc in ipairs(docs) do
     result[#result + 1] = not replaced[filter.identity(doc)] and doc or nil
   end
-  return table.move(emitted, 1, #emitted, #result + 1, result)
+  return lists.append(result, emitted)
 end
 
 ---@param docs any
@@ -105,7 +109,7 @@ end
 function filter.file(path)
   return function(globals)
     files.base, globals.arg = paths.split(path), { [0] = path }
-    return sandbox.load_file(path, globals)
+    return loader.load_file(path, globals)
   end
 end
 
@@ -119,8 +123,8 @@ function filter.run(load, docs)
     tracking[doc] = tracking_of(doc)
     tracking[filter.identity(doc)] = tracking[doc]
   end
-  inputs.fill_params(sandbox.flags)
-  local globals = sandbox.new_globals()
+  fill_params(sandbox.flags)
+  local globals = new_globals()
   globals.docs, globals.arg = docs, {}
   local emitted, text = output.capture(load(globals))
   documents.append(emitted, documents.read_either(text, "(the text that the recipe wrote)"))

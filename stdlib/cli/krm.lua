@@ -1,9 +1,10 @@
 -- gitops-lua krm: a KRM function, which takes and gives a ResourceList.
 
 local check = require "runtime.check"
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local documents = require "runtime.documents"
 local filter = require "cli.filter"
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local params = require "params"
 local process = require "host.process"
@@ -169,7 +170,7 @@ return function(flags)
 
   local found = findings_in(docs)
   add_results(list, found, docs)
-  list.items = check.as_list(table.move(docs, 1, #docs, #configs + 1, configs))
+  list.items = check.as_list(lists.append(configs, docs))
   local text = output.format({ list }, "yaml")
   -- kustomize shows only standard error.
   if validate.report(found) then

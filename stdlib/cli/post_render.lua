@@ -1,6 +1,6 @@
 -- gitops-lua post-render: edits and validates the manifests that Helm has rendered.
 
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local documents = require "runtime.documents"
 local filter = require "cli.filter"
 local output = require "runtime.output"

@@ -1,14 +1,14 @@
 -- gitops-lua render: from whatever the paths hold to what Argo CD would deploy.
 
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local deliver = require "cli.deliver"
 local findings_in = require "render.findings"
 local folder = require "cli.folder"
+local grants = require "cli.grants"
 local inputs = require "render.inputs"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 local scopes = require "render.scopes"
 local target_of = require "cli.target"
 local validate = require "validate"
@@ -196,8 +196,8 @@ end
 ---@return integer status
 return function(flags)
   check_usage(flags)
-  inputs.grant(flags.operands)
-  sandbox.seal(flags)
+  grants.add_roots(flags.operands)
+  grants.seal(flags)
   local render = setmetatable({
     flags = flags,
     choice = flags,

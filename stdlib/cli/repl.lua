@@ -1,11 +1,12 @@
 -- gitops-lua repl: loads `docs`, and reads entries until the input ends.
 
 local commands = require "cli.commands"
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local files = require "runtime.files"
-local inputs = require "cli.inputs"
+local fill_params = require "recipe.fill_params"
+local grants = require "cli.grants"
+local operands = require "runtime.operands"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 local terminal = require "host.terminal"
 
 ---@param flags cli.Flags
@@ -26,14 +27,14 @@ end
 
 ---@param flags cli.Flags
 local function open_sandbox(flags)
-  sandbox.grant_root "."
+  grants.add_root "."
   if flags.render then
-    require("render.inputs").grant(flags.operands)
+    grants.add_roots(flags.operands)
   end
   for _, operand in ipairs(flags.operands) do
-    require("host.files").grant(inputs.reach_of(operand), "read")
+    require("host.files").grant(operands.reach_of(operand), "read")
   end
-  sandbox.seal(flags)
+  grants.seal(flags)
 end
 
 ---What `render` would print, but unchecked, since a fault is a reason to look.
@@ -51,7 +52,7 @@ end
 ---@param flags cli.Flags
 ---@return Tree[]
 local function load_documents(flags)
-  local docs = flags.render and render(flags) or select(2, inputs.read(flags.operands))
+  local docs = flags.render and render(flags) or select(2, operands.read(flags.operands))
   for _, operand in ipairs(flags.operands) do
     if operand == "-" and not terminal.become_input() then
       report.fail(
@@ -69,9 +70,7 @@ end
 
 ---@param count integer
 local function greet(count)
-  local loaded = count > 0
-      and ("`docs` holds %d document%s. "):format(count, count == 1 and "" or "s")
-    or ""
+  local loaded = count > 0 and ("`docs` holds %s. "):format(report.counted(count, "document")) or ""
   report.write(
     ("gitops-lua %s. %sType help() for help, Ctrl-D to leave.\n"):format(commands.VERSION, loaded)
   )
@@ -83,7 +82,7 @@ return function(flags)
   check_usage(flags)
   require("explain").enable()
   open_sandbox(flags)
-  inputs.fill_params(flags)
+  fill_params(flags)
   local docs = load_documents(flags)
   if terminal.is_input() then
     greet(#docs)

@@ -3,12 +3,15 @@
 local check = require "runtime.check"
 local deliver = require "cli.deliver"
 local files = require "runtime.files"
+local fill_params = require "recipe.fill_params"
+local grants = require "cli.grants"
 local host = require "host.files"
-local inputs = require "cli.inputs"
+local loader = require "recipe.loader"
+local new_globals = require "recipe.globals"
+local operands = require "runtime.operands"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 
 ---@param argument string Any text, which may be no valid path at all.
 ---@return string? kind
@@ -55,19 +58,19 @@ end
 ---@param recipe string?
 local function open_sandbox(flags, recipe)
   files.base = recipe and paths.split(recipe) or "."
-  sandbox.grant_root(files.base)
+  grants.add_root(files.base)
   if recipe then
     host.grant(recipe, "read")
   end
   for _, operand in ipairs(flags.operands) do
     if flags.write or not recipe then
-      host.grant(inputs.reach_of(operand), flags.write and "write" or "read")
+      host.grant(operands.reach_of(operand), flags.write and "write" or "read")
     elseif kind_of(operand) then
       host.grant(operand, "read")
       files.arguments[operand] = true
     end
   end
-  sandbox.seal(flags)
+  grants.seal(flags)
 end
 
 ---@param code string
@@ -130,19 +133,19 @@ return function(flags)
   end
   check_usage(flags)
   open_sandbox(flags, recipe)
-  inputs.fill_params(flags)
+  fill_params(flags)
 
-  local globals = sandbox.new_globals()
+  local globals = new_globals()
   globals.arg = table.move(flags.operands, 1, #flags.operands, 1, { [0] = recipe })
   local plan
   if flags.write or not recipe then
-    local read, docs = inputs.read(flags.operands)
+    local read, docs = operands.read(flags.operands)
     plan = flags.write and require("cli.write_back").plan(read)
     globals.docs = docs
   end
 
   if recipe then
-    sandbox.load_file(recipe, globals)(table.unpack(flags.operands))
+    loader.load_file(recipe, globals)(table.unpack(flags.operands))
   else
     evaluate(flags, globals)
   end

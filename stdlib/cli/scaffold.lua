@@ -1,11 +1,11 @@
 -- gitops-lua init: a first recipe, its test, and what an editor needs to check them.
 
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local files = require "runtime.files"
+local grants = require "cli.grants"
 local host = require "host.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 
 local DEFINITIONS = ".gitops-lua/definitions"
 
@@ -139,7 +139,7 @@ return function(flags)
     report.fail(nil, "init takes a folder, and %s is a file", folder)
   end
   host.grant(folder, "write")
-  sandbox.seal(flags)
+  grants.seal(flags)
   add_starter(folder, notes)
   add_settings(folder, notes)
   add_definitions(folder, notes)

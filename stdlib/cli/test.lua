@@ -1,16 +1,18 @@
 -- gitops-lua test: runs *_test.lua files, and prints TAP.
 
 local cases = require "test.cases"
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local documents = require "runtime.documents"
 local files = require "runtime.files"
+local fill_params = require "recipe.fill_params"
 local format_tap = require "test.tap"
 local glob = require "runtime.glob"
+local grants = require "cli.grants"
 local host = require "host.files"
-local inputs = require "cli.inputs"
+local loader = require "recipe.loader"
+local new_globals = require "recipe.globals"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
-local sandbox = require "runtime.sandbox"
 local snapshots = require "test.snapshots"
 local workers = require "runtime.workers"
 
@@ -51,11 +53,11 @@ end
 local function run_file(path, flags)
   files.base = paths.split(path)
   snapshots.open(path, flags.update or false)
-  local globals = sandbox.new_globals()
+  local globals = new_globals()
   globals.test = require "test"
   local outcome = { notes = {} }
   local problem = cases.attempt(function()
-    sandbox.load_file(path, globals)()
+    loader.load_file(path, globals)()
     outcome = snapshots.close()
   end)
   if problem then
@@ -69,14 +71,14 @@ end
 return function(flags)
   local operands = #flags.operands > 0 and flags.operands or { "." }
   for _, operand in ipairs(operands) do
-    sandbox.grant_root(operand)
+    grants.add_root(operand)
   end
   local found = find_test_files(operands)
   for _, path in ipairs(flags.update and found or {}) do
     allow_update(path)
   end
-  inputs.fill_params(flags)
-  sandbox.seal(flags)
+  fill_params(flags)
+  grants.seal(flags)
   require("host.template").fix(CLOCK)
 
   -- Each file has a process to itself, so it gives the same results alone as among the others.

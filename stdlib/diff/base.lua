@@ -5,7 +5,6 @@ local Overlay = require "diff.overlay"
 local files = require "runtime.files"
 local glob = require "runtime.glob"
 local host = require "host.files"
-local inputs = require "cli.inputs"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -62,7 +61,7 @@ function base.overlay(git, commit, flags)
   local borrowed = { require("sources.lock").path() }
   for _, list in ipairs { flags.values, flags.cluster_secrets, flags.allow_read } do
     for _, path in ipairs(list) do
-      borrowed[#borrowed + 1] = inputs.reach_of(path)
+      borrowed[#borrowed + 1] = require("runtime.operands").reach_of(path)
     end
   end
   for _, repository in ipairs(flags.repo) do

@@ -1,19 +1,15 @@
 -- A report as blocks of rows, which the text and the Markdown share.
 
+local lists = require "runtime.lists"
 local pairing = require "diff.pairing"
 local rows = require "diff.rows"
+
+local counted = require("runtime.report").counted
 
 local blocks = {}
 
 local MOST_LISTED = 10
 local MARKS = { added = "+", removed = "-", changed = "~" }
-
----@param count integer
----@param noun string
----@return string
-function blocks.counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
 
 ---@generic T
 ---@param items T[]
@@ -70,7 +66,7 @@ function blocks.of_removed(removed)
     )
   end
   for position, list in ipairs(details) do
-    table.move(list, 1, #list, #found[position] + 1, found[position])
+    lists.append(found[position], list)
   end
   return found
 end
@@ -108,7 +104,7 @@ local function subject_of(targets)
     return pairing.describe { kind = target.kind }
   end)
   local noun = #kinds == 1 and kinds[1] .. " resource" or "resource"
-  return #names == 1 and names[1] or blocks.counted(#targets, noun), #names == 1
+  return #names == 1 and names[1] or counted(#targets, noun), #names == 1
 end
 
 ---@param group diff.Group
@@ -121,7 +117,7 @@ local function heading_of(group)
   end
   local subject, is_one_name = subject_of(targets)
   local heading, clusters = ("%s: %s"):format(subject, group.status), distinct(targets, cluster_of)
-  local reach = #clusters > 0 and " on " .. blocks.counted(#clusters, "cluster") or ""
+  local reach = #clusters > 0 and " on " .. counted(#clusters, "cluster") or ""
   if not is_one_name then
     return heading .. reach, describe
   elseif #clusters < #targets then
@@ -158,7 +154,7 @@ end
 function blocks.summary(report)
   local parts = {}
   local function add(count, noun, what)
-    parts[#parts + 1] = count > 0 and blocks.counted(count, noun) .. " " .. what or nil
+    parts[#parts + 1] = count > 0 and counted(count, noun) .. " " .. what or nil
   end
   add(#report.removed, "Application", "removed")
   add(report.counts.removed, "resource", "removed")

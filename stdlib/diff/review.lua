@@ -4,6 +4,7 @@ local Groups = require "diff.groups"
 local compare_scope = require "diff.scope"
 local deletion = require "diff.deletion"
 local host = require "host.diff"
+local lists = require "runtime.lists"
 local pairing = require "diff.pairing"
 local side = require "diff.side"
 local snapshot = require "diff.snapshot"
@@ -68,7 +69,7 @@ function Review:keep(scope, outcome)
     self.groups:add(scope, change)
   end
   local findings = self.report.findings
-  table.move(outcome.findings, 1, #outcome.findings, #findings + 1, findings)
+  lists.append(findings, outcome.findings)
 end
 
 ---@param scope diff.Scope

@@ -1,6 +1,7 @@
 -- A repository that is a local folder is read as it stands, whatever revision a source asks for.
 -- These notes say where that makes the report differ from what Argo CD will do.
 
+local lists = require "runtime.lists"
 local sources = require "sources"
 local tree = require "host.tree"
 
@@ -30,10 +31,7 @@ end
 ---@param new Tree
 ---@return string? note
 function revisions.of_application(old, new)
-  local was_asked = {}
-  for _, revision in ipairs(local_revisions(old)) do
-    was_asked[revision] = true
-  end
+  local was_asked = lists.as_set(local_revisions(old))
   for _, revision in ipairs(next(was_asked) and local_revisions(new) or {}) do
     if not was_asked[revision] then
       return ("the files at %s are not compared, since the local ones stand in"):format(revision)

@@ -4,6 +4,7 @@
 
 local colour = require "runtime.colour"
 local host = require "host.diff"
+local lists = require "runtime.lists"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 
@@ -78,7 +79,7 @@ end
 ---@param field diff.Field
 ---@param indent string
 function rows.add_values(list, field, indent)
-  local lines = field.lines and table.move(field.lines, 1, #field.lines, 1, {}) or {}
+  local lines = field.lines and lists.copy(field.lines) or {}
   add_yaml(lines, "-", field.old)
   add_yaml(lines, "+", field.new)
   cut_long_lines(lines)

@@ -3,6 +3,7 @@
 local deletion = require "diff.deletion"
 local fields = require "diff.fields"
 local host = require "host.diff"
+local lists = require "runtime.lists"
 local pairing = require "diff.pairing"
 local revisions = require "diff.revisions"
 local snapshot = require "diff.snapshot"
@@ -33,8 +34,7 @@ local validate = require "validate"
 local function unsettled(sides)
   local record, entries = sides.record, sides.entries
   if not record or not sides.scope.name then
-    return record and snapshot.entries(sides.old, record) or {},
-      table.move(entries, 1, #entries, 1, {})
+    return record and snapshot.entries(sides.old, record) or {}, lists.copy(entries)
   end
   local is_old, is_same, new = {}, {}, {}
   for _, number in ipairs(record.resources) do

@@ -3,7 +3,7 @@
 
 local Application = require "render.application"
 local inputs = require "render.inputs"
-local owners = require "render.owners"
+local owners = require "runtime.owners"
 local paths = require "runtime.paths"
 local resource = require "k8s.resource"
 local scopes = require "render.scopes"

@@ -98,7 +98,7 @@ local function describe_lack(holder, step)
   elseif trees.kind(holder) == "map" then
     return ("has no key '%s'%s"):format(step.key, report.hint(step.key, report.keys(holder)))
   elseif step.kind == "index" then
-    return ("has %d item%s"):format(#holder, #holder == 1 and "" or "s")
+    return "has " .. report.counted(#holder, "item")
   end
   return "is a list; choose items with [1], [name=...] or [*]"
 end

@@ -1,8 +1,9 @@
 -- The explanation of a field of one resource, as plain data.
 
 local absence = require "explain.absence"
+local conditions = require "explain.conditions"
 local history = require "host.history"
-local omissions = require "explain.omissions"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local steps = require "explain.steps"
@@ -50,7 +51,7 @@ local function explain_value(place, doc, removals)
   local link = history.trace(place.holder, place.key)
   for _, removal in ipairs(removals) do
     if removal.key and removal.key == place.key then
-      table.move(removal.replaced, 1, #removal.replaced, #link.replaced + 1, link.replaced)
+      lists.append(link.replaced, removal.replaced)
     end
   end
   local step = steps.of(link, "set", secrecy_at(place, doc))
@@ -134,7 +135,7 @@ local function explain_absent(place, doc, path)
     secrecy.values = secrecy.values or is_any or secrets.is_hidden_key(place.value, path[later].key)
   end
   local causes = absence.causes(place, path, {})
-  for _, link in ipairs(omissions.of_patch(doc, path, place.missed)) do
+  for _, link in ipairs(conditions.of_patch(doc, path, place.missed)) do
     table.insert(causes, { relation = "skipped", link = link })
   end
   for position, cause in ipairs(causes) do

@@ -1,9 +1,9 @@
 -- Where a value came from, and what it replaced.
 
 local colour = require "runtime.colour"
-local deletions = require "explain.deletions"
+local deletions = require "runtime.deletions"
 local history = require "host.history"
-local omissions = require "explain.omissions"
+local omissions = require "runtime.omissions"
 local trees = require "host.tree"
 
 local explain = {}

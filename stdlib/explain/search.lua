@@ -2,10 +2,12 @@
 
 local Application = require "render.application"
 local Subject = require "explain.subject"
+local conditions = require "explain.conditions"
 local confidential = require "explain.confidential"
-local deletions = require "explain.deletions"
+local deletions = require "runtime.deletions"
 local fields = require "explain.fields"
-local omissions = require "explain.omissions"
+local lists = require "runtime.lists"
+local omissions = require "runtime.omissions"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local scopes = require "render.scopes"
@@ -81,7 +83,7 @@ end
 ---@param notes explain.ChartNotes
 ---@return explain.Match?
 function Search:find_omitted(docs, owner, notes)
-  local omitted = omissions.of_kind(notes, function(kind)
+  local omitted = conditions.of_kind(notes, function(kind)
     return self.subject:means_kind(kind)
   end)
   if not omitted[1] then
@@ -132,7 +134,7 @@ function Search:take(haul)
     end
     table.insert(self.by_explanation[key].resources, match.resource)
   end
-  table.move(haul.former, 1, #haul.former, #self.former + 1, self.former)
+  lists.append(self.former, haul.former)
   self.omitted = self.omitted or haul.omitted
   for _, name in ipairs(haul.others) do
     self.others[name] = true

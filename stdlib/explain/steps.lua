@@ -2,6 +2,7 @@
 
 local files = require "runtime.files"
 local history = require "host.history"
+local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 local trees = require "host.tree"
@@ -56,7 +57,7 @@ end
 ---@return string
 function steps.json_of(value, is_secret)
   -- Templates have values that JSON lacks, such as infinity.
-  local is_data, json = pcall(to_json, is_secret and secrets.REDACTED or value)
+  local is_data, json = report.try(to_json, is_secret and secrets.REDACTED or value)
   return is_data and json or syntax.write_json(trees.kind(value) or tostring(value))
 end
 
@@ -69,7 +70,7 @@ local recipe_lines = {}
 ---@return string
 local function line_of_recipe(file, line)
   if not recipe_lines[file] then
-    local is_read, text = pcall(files.read, file)
+    local is_read, text = report.try(files.read, file)
     recipe_lines[file] = {}
     for each in (is_read and text or ""):gmatch "[^\n]*" do
       table.insert(recipe_lines[file], each)

@@ -87,8 +87,8 @@ local function opened(place)
   if type(place.value) ~= "string" then
     return place
   end
-  local where = { place.holder, ("[%s]"):format(syntax.write_json(place.key)) }
-  local is_read, stream = pcall(documents.read_either, place.value, "(embedded text)", where)
+  local where = report.entry(place.holder, place.key)
+  local is_read, stream = report.try(documents.read_either, place.value, "(embedded text)", where)
   local root = is_read and stream[1]
   return trees.kind(root)
       and { holder = root, value = root, path = place.path, is_secret = place.is_secret }

@@ -6,7 +6,7 @@
 local helm = require "host.helm"
 local lists = require "runtime.lists"
 local metadata = require "helm.metadata"
-local omissions = require "explain.omissions"
+local omissions = require "runtime.omissions"
 local report = require "runtime.report"
 local templates = require "host.template"
 local trees = require "host.tree"

@@ -1,7 +1,7 @@
 -- Applies patches to the resources of a list.
 
 local check = require "runtime.check"
-local deletions = require "explain.deletions"
+local deletions = require "runtime.deletions"
 local host = require "host.merge"
 local kinds = require "k8s.kinds"
 local losses = require "k8s.losses"

@@ -1,7 +1,7 @@
 -- Choosing resources. The items of a `kind: List` count as resources of their own.
 
 local check = require "runtime.check"
-local deletions = require "explain.deletions"
+local deletions = require "runtime.deletions"
 local facade = require "runtime.facade"
 local host = require "host.tree"
 local kinds = require "k8s.kinds"

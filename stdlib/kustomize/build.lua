@@ -1,7 +1,7 @@
 -- Builds a kustomization: gathers its layers, depth first, and then finishes the whole.
 
 local Set = require "kustomize.set"
-local deletions = require "explain.deletions"
+local deletions = require "runtime.deletions"
 local documents = require "runtime.documents"
 local edits = require "k8s.edits"
 local entries = require "kustomize.entries"

@@ -1,7 +1,7 @@
 -- Strategic merge patches and JSON patches.
 
 local Set = require "kustomize.set"
-local deletions = require "explain.deletions"
+local deletions = require "runtime.deletions"
 local documents = require "runtime.documents"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"

@@ -2,7 +2,7 @@
 
 local Source = require "render.source"
 local kinds = require "k8s.kinds"
-local owners = require "render.owners"
+local owners = require "runtime.owners"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local resources = require "render.resources"

@@ -9,21 +9,10 @@ local lists = require "runtime.lists"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local resources = require "render.resources"
-local sandbox = require "runtime.sandbox"
 local tree = require "tree"
 local types = require "render.types"
 
 local inputs = {}
-
----Lets the run read below the root of each path. The sandbox must not be sealed yet.
----@param operands string[]
-function inputs.grant(operands)
-  for _, operand in ipairs(operands) do
-    local reach = operand == "-" and "." or require("cli.inputs").reach_of(operand)
-    sandbox.grant_root(reach)
-    host.grant(reach, "read")
-  end
-end
 
 ---@param folder string
 ---@return string name
@@ -42,7 +31,7 @@ local function run_recipe(path, flags)
     return require "render.recipe"(path, tree.copy(flags.params --[[@as Tree]]))
   end
   local params = require "params"
-  require("cli.inputs").fill_params(flags)
+  require "recipe.fill_params"(flags)
   return require "render.recipe"(path, tree.copy(params))
 end
 
@@ -93,7 +82,7 @@ local function is_part(folder)
   end
   -- What is wrong with the file is said when the package is rendered.
   local is_read, file = report.try(documents.read_file, paths.join(folder, mark))
-  local head = is_read and file.stream[1]
+  local head = is_read and file.stream[1] or {}
   return tree.type(head) == "map" and (head.kind == "Component" or head.type == "library")
 end
 

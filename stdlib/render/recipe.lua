@@ -2,6 +2,8 @@
 
 local documents = require "runtime.documents"
 local files = require "runtime.files"
+local loader = require "recipe.loader"
+local new_globals = require "recipe.globals"
 local output = require "runtime.output"
 local params = require "params"
 local paths = require "runtime.paths"
@@ -35,7 +37,7 @@ end
 ---@return Tree[] docs Text that it writes is read as YAML, as Argo CD would read it.
 return function(path, values, variables, options)
   options = options or {}
-  local globals = sandbox.new_globals()
+  local globals = new_globals()
   globals.arg = { [0] = path }
   function globals.os.getenv(name)
     if variables and (variables[name] or tostring(name):find "^ARGOCD_ENV_") then
@@ -51,7 +53,7 @@ return function(path, values, variables, options)
   -- Which recipes ran before this one depends on the number of workers.
   math.randomseed(0)
   local succeeded, docs, text, is_meant = pcall(output.capture, function()
-    sandbox.load_file(path, globals)()
+    loader.load_file(path, globals)()
   end)
   files.base = outer_base
   options.declared = select(2, exchange(outer_values, outer_declared, were_text))

@@ -3,7 +3,7 @@
 
 local fleet = require "render.fleet"
 local lists = require "runtime.lists"
-local owners = require "render.owners"
+local owners = require "runtime.owners"
 local process = require "host.process"
 local progress = require "render.progress"
 local report = require "runtime.report"

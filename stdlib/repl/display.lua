@@ -3,6 +3,7 @@
 local colour = require "runtime.colour"
 local highlight = require "repl.highlight"
 local host = require "host.tree"
+local report = require "runtime.report"
 local resources = require "repl.resources"
 local screen = require "repl.screen"
 local secrets = require "runtime.secrets"
@@ -67,7 +68,7 @@ function display.value(value, globals)
     return require("repl.help").describe(topic)
   elseif resources.is_list(value) then
     return resources.table(value)
-  elseif not is_plain or pcall(host.copy, value) then
+  elseif not is_plain or report.try(host.copy, value) then
     return yaml_lines(dump(value))
   end
   return outline(value)

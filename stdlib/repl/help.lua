@@ -72,7 +72,7 @@ function help.topic_of(value, globals)
       return topic
     elseif topic.kind == "function" and type(value) == "function" then
       -- The user may have given a module's name to something else.
-      local is_there, own = pcall(value_of, globals, topic)
+      local is_there, own = report.try(value_of, globals, topic)
       if is_there and relay.target_of(own) == relay.target_of(value) then
         return topic
       end

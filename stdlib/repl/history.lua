@@ -1,6 +1,7 @@
 -- What was typed. The arrow keys recall all of this session; the file keeps nothing that may be secret.
 
 local file = require "host.history_file"
+local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local terminal = require "host.terminal"
 local tokens = require "repl.tokens"
@@ -78,7 +79,7 @@ local function quotes_secret_in(entry, docs)
       ipairs(tree.kind(doc) and doc.kind == "Secret" and { "data", "stringData" } or {})
     do
       for key, value in pairs(tree.kind(doc[field]) and doc[field] or {}) do
-        local is_read, decoded = pcall(secrets.read_key, doc, key)
+        local is_read, decoded = report.try(secrets.read_key, doc, key)
         for _, text in ipairs { tostring(value), is_read and decoded or nil } do
           if #text >= SHORTEST_VALUE and entry:find(text, 1, true) then
             return true

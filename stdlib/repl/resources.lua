@@ -1,6 +1,6 @@
 -- A list of resources as a table.
 
-local owners = require "render.owners"
+local owners = require "runtime.owners"
 local resource = require "k8s.resource"
 local screen = require "repl.screen"
 local tree = require "tree"

@@ -2,6 +2,7 @@
 
 local colour = require "runtime.colour"
 local process = require "host.process"
+local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local terminal = require "host.terminal"
 
@@ -111,7 +112,7 @@ function screen.page(lines, is_whole)
   if #hidden == 0 then
     return text
   end
-  local note = ("… %d more line%s; more() goes on"):format(#hidden, #hidden == 1 and "" or "s")
+  local note = ("… %s; more() goes on"):format(report.counted(#hidden, "more line"))
   return text .. screen.paint("dim", note) .. "\n"
 end
 

@@ -1,12 +1,14 @@
 -- Runs entries one after another, in one set of globals.
 
 local check = require "runtime.check"
-local commit = require "cli.commit"
+local commit = require "runtime.commit"
 local display = require "repl.display"
 local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host_secret = require "host.secret"
 local interrupt = require "host.interrupt"
+local lists = require "runtime.lists"
+local new_globals = require "recipe.globals"
 local output = require "runtime.output"
 local process = require "host.process"
 local report = require "runtime.report"
@@ -30,7 +32,7 @@ Session.__index = Session
 
 ---@param lines string[]
 function Session:show(lines)
-  table.move(lines, 1, #lines, #self.lines + 1, self.lines)
+  lists.append(self.lines, lines)
 end
 
 ---@param value string From a Secret's `data` or `stringData`.
@@ -39,7 +41,7 @@ function Session:take_secret(value)
   for _, text in ipairs { value, decoded } do
     self.taken[text] = true
     if #text >= SHORTEST_SECRET then
-      require("runtime.redaction").add(text)
+      require("secret.redaction").add(text)
     end
   end
 end
@@ -72,10 +74,9 @@ end
 ---@param docs Tree[]
 ---@return repl.Session
 function Session.new(docs)
-  local self =
-    setmetatable({ globals = sandbox.new_globals(), own = {}, lines = {}, taken = {} }, Session)
+  local self = setmetatable({ globals = new_globals(), own = {}, lines = {}, taken = {} }, Session)
   self.globals.docs, self.globals.arg, self.globals._ = check.as_list(docs), {}, nil
-  self.loaded = table.move(docs, 1, #docs, 1, {})
+  self.loaded = lists.copy(docs)
   self:add_own_functions()
   host_secret.watch(function(value)
     self:take_secret(value)

@@ -44,6 +44,7 @@ function cases.attempt(body)
     body()
     cases.refuse(validate.take())
   end, report.handler)
+  report.pass_on_memory_error(problem)
   validate.take()
   validate.add(outer)
   return not succeeded and problem or nil

@@ -3,6 +3,7 @@
 local cases = require "test.cases"
 local check = require "runtime.check"
 local files = require "runtime.files"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
 local tree = require "host.tree"
@@ -73,8 +74,7 @@ function recipes.render(path, options)
   end
   local found, scopes = validate.take(read.docs), require "render.scopes"
   local docs, matched = scopes.gather(read, flags --[[@as render.Choice]], function(...)
-    local more = findings_in(...)
-    table.move(more, 1, #more, #found + 1, found)
+    lists.append(found, findings_in(...))
   end)
   if matched == 0 and (options.app or options.cluster) then
     report.fail(nil, "test.render: no Application in %s matches `app` and `cluster`", path)

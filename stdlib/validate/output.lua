@@ -2,7 +2,7 @@
 
 local lists = require "runtime.lists"
 local output = require "runtime.output"
-local owners = require "render.owners"
+local owners = require "runtime.owners"
 local validate = require "validate"
 
 ---What `argo.render` gave is checked by Application, as two may deploy the same thing.

@@ -86,7 +86,7 @@ end
 
 ---@param path string A file, folder or glob.
 function supplied.load(path)
-  local _, docs = require("cli.inputs").read { path }
+  local _, docs = require("runtime.operands").read { path }
   local has_schema = false
   for _, doc in ipairs(docs) do
     has_schema = add(doc) or has_schema

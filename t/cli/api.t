@@ -8,7 +8,7 @@ BUILD=$(dirname "$GITOPS_LUA")
 ok "docs/api.md is current; ./build.sh docs rewrites it" diff "$PROJECT/docs/api.md" "$BUILD/api.md"
 
 # The names come from the running program, so that what the extraction misses is noticed.
-modules=$(sed -n '/^local MODULES/,/^}/s/^  \([a-z0-9_]*\) = true,/\1/p' "$PROJECT/stdlib/runtime/sandbox.lua")
+modules=$(sed -n '/^local MODULES/,/^}/s/^  \([a-z0-9_]*\) = true,/\1/p' "$PROJECT/stdlib/recipe/globals.lua")
 stages=$(sed -n '/^local BUILT_IN/,/^}/p' "$PROJECT/stdlib/pipeline.lua" | grep -o '"[a-z_]*"' | tr -d '"')
 put names_test.lua <<END
 test("names", function()

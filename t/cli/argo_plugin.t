@@ -86,6 +86,11 @@ sidecar parameters.dynamic apps/early
 prints "the variables that Argo CD leaves out here are empty" '[{"name":"tag","collectionType":"string","string":"v"}]'
 sidecar parameters.dynamic apps/a
 prints "a recipe that declares nothing" "[]"
+put apps/greedy/gitops.lua <<<'return ("x"):rep(2 ^ 26)'
+cd apps/greedy || exit 1
+run argo-plugin parameters --max-memory 16M
+fails "a lack of memory announces nothing" "--max-memory"
+cd ../.. || exit 1
 
 # Charts
 

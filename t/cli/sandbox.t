@@ -31,7 +31,7 @@ for code in 'require "../outside/module"' "require '$OUTSIDE/module'" 'require "
   run -e "$code"
   keeps_out "$code"
 done
-for name in host.files host.programs runtime.sandbox cli.commit io os debug package _G; do
+for name in host.files host.programs runtime.sandbox runtime.commit cli.grants io os debug package _G; do
   run -e "require '$name'"
   keeps_out "require '$name' gives nothing of the runtime's" "cannot read"
 done

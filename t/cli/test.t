@@ -200,4 +200,8 @@ END
 TOKEN=opensesame run test hidden --update --allow-env TOKEN
 is "secrets are not stored" "$(grep -c 'hunter22\|opensesame' hidden/a_test.snap):$(grep -c redacted hidden/a_test.snap)" 0:2
 
+put greedy/a_test.lua <<<'test("greed", function() test.fails(function() return ("x"):rep(2 ^ 26) end) end)'
+run test greedy --max-memory 16M
+fails "a lack of memory is not the failure that a test expects" "--max-memory"
+
 done_testing

@@ -4,6 +4,8 @@
 local blocks = require "diff.blocks"
 local rows = require "diff.rows"
 
+local counted = require("runtime.report").counted
+
 ---GitHub's limit is in characters, so counting bytes errs on the safe side.
 local MOST_BYTES = 65536
 local LONGEST_ROW = 500
@@ -105,7 +107,7 @@ local function fenced(block, share)
     size, count = size - #block.lines[count], count - 1
   end
   local left_out = #block.lines - count
-  local note = left_out > 0 and CUT_NOTE:format(blocks.counted(left_out, "more line")) or ""
+  local note = left_out > 0 and CUT_NOTE:format(counted(left_out, "more line")) or ""
   local content = table.concat(block.lines, "", 1, count) .. note
   return block.fence .. "diff\n" .. content .. block.fence .. "\n\n", left_out
 end
@@ -116,8 +118,8 @@ end
 ---@return string
 local function omissions(entries, lines, has_cut_rows)
   local parts = {}
-  parts[#parts + 1] = entries > 0 and "the last " .. blocks.counted(entries, "block") or nil
-  parts[#parts + 1] = lines > 0 and blocks.counted(lines, "line") .. " of those above" or nil
+  parts[#parts + 1] = entries > 0 and "the last " .. counted(entries, "block") or nil
+  parts[#parts + 1] = lines > 0 and counted(lines, "line") .. " of those above" or nil
   parts[#parts + 1] = has_cut_rows and "the ends of long lines" or nil
   local note = "**Left out to fit a comment:** %s. `--format text` shows every change.\n"
   return #parts > 0 and note:format(table.concat(parts, ", ")) or ""

@@ -1,60 +1,11 @@
--- What a template's condition left out where no node shows the gap: a whole resource of a chart, or
--- a part of a templatePatch. So those templates' outputs are kept, and the subcharts that were off.
+-- The conditions that kept something from being written, from the notes of runtime/omissions.lua.
 
 local history = require "host.history"
+local omissions = require "runtime.omissions"
 
-local omissions = {}
+local conditions = {}
 
 local KIND_LINE = "\nkind:%s*[\"']?(%w+)"
-
----@type table<string, host.TemplateOutput>? By Application. Nil while no history is kept.
-local patches
-
----@class explain.Subchart
----@field chart helm.Chart
----@field holder Tree With `key`, the value that switched it off.
----@field key string
-
----@class explain.ChartNotes
----@field outputs host.TemplateOutput[]
----@field subcharts explain.Subchart[]
-
----@type explain.ChartNotes? Nil until someone takes them.
-local notes
-
-function omissions.enable()
-  patches = patches or {}
-end
-
----@param app Tree
----@param output host.TemplateOutput? Of its templatePatch.
-function omissions.note_patch(app, output)
-  if patches then
-    patches[app.metadata.name or ""] = output
-  end
-end
-
----@param output host.TemplateOutput Of a chart's template.
-function omissions.note_output(output)
-  if notes then
-    table.insert(notes.outputs, output)
-  end
-end
-
----@param subchart explain.Subchart
-function omissions.note_subchart(subchart)
-  if notes then
-    table.insert(notes.subcharts, subchart)
-  end
-end
-
----Those since the last call.
----@return explain.ChartNotes
-function omissions.take()
-  local taken = notes
-  notes = { outputs = {}, subcharts = {} }
-  return taken or notes
-end
 
 ---@param chart helm.Chart
 ---@param is_wanted fun(kind: string): boolean
@@ -73,7 +24,7 @@ end
 ---@param taken explain.ChartNotes
 ---@param is_wanted fun(kind: string): boolean
 ---@return { kind: string, link: history.Link }[]
-function omissions.of_kind(taken, is_wanted)
+function conditions.of_kind(taken, is_wanted)
   local found = {}
   for _, output in ipairs(taken.outputs) do
     for _, link in ipairs(history.skipped_lines("kind:", output)) do
@@ -108,9 +59,9 @@ end
 ---@param path PathStep[]
 ---@param last integer The step of that key.
 ---@return history.Link[]
-function omissions.of_patch(doc, path, last)
+function conditions.of_patch(doc, path, last)
   local name = doc.kind == "Application" and require("k8s.resource").name(doc)
-  local output, keys, found = patches and patches[name], {}, {}
+  local output, keys, found = omissions.patch_of(name or nil), {}, {}
   if not output or path[last].kind ~= "key" then
     return found
   end
@@ -123,4 +74,4 @@ function omissions.of_patch(doc, path, last)
   return found
 end
 
-return omissions
+return conditions
