@@ -164,3 +164,16 @@ test("after a delete, a value that holds its own map goes to the right key", fun
   map.b = { old = map }
   test.equal(map, { b = { old = { b = 2, c = 3 } }, c = 3 })
 end)
+
+test("an empty table empties a map or a list, and leaves an empty list one", function()
+  local doc = yaml.parse "{ map: { a: 1 }, list: [1], empty: [] }"
+  doc.map, doc.list, doc.empty = {}, {}, {}
+  doc.map.b = 2
+  table.insert(doc.list, 3)
+  test.equal(json.dump(doc), '{"map":{"b":2},"list":[3],"empty":[]}')
+end)
+
+test("table.move lengthens a list", function()
+  local list = yaml.parse "[1, 2]"
+  test.equal(table.move(list, 1, 2, 2), { 1, 1, 2 })
+end)

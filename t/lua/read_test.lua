@@ -92,3 +92,7 @@ test("a directive that ends in part of a character is refused", function()
     yaml.parse "%p p\xD2"
   end, ":1:")
 end)
+
+test("in JSON, a byte that is not UTF-8 reads as U+FFFD", function()
+  test.equal(json.parse '["a\xFFb", 1]', { "a\u{FFFD}b", 1 })
+end)

@@ -168,3 +168,9 @@ test("text fails where Sprig would hide a fault", function()
     return text.sha256summ
   end, "did you mean 'sha256sum'")
 end)
+
+test("the default dialect takes data for the Go type that a function wants", function()
+  test.equal(template.render("{{ round 1.26 1 .one }}", { one = 1 }), "1.2")
+  test.equal(template.render('{{ (semver "1.2.0").LessThan .v }}', { v = "1.10.0" }), "true")
+  test.equal(template.render('{{ get (split "." "a.b") "_1" }}', {}), "b")
+end)

@@ -195,3 +195,9 @@ test("U+2028 and U+0085 are no line breaks in JSON that moves", function()
   end)
   test.equal(json.parse(holder.text).a.copy.k, "\u{2028}x\u{85}y")
 end)
+
+test("bytes that are not UTF-8 are written as binary, and read back", function()
+  local written = yaml.dump { a = "\xFF\0" }
+  test.equal(written, "a: !!binary /wA=\n")
+  test.equal(yaml.parse(written).a, "\xFF\0")
+end)
