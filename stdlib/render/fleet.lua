@@ -17,7 +17,8 @@ local fleet = {}
 fleet.GARBAGE_ALLOWANCE = 8 * 1024 * 1024
 
 local DEEPEST_LEVEL = 16
-local BATCH_SIZE = 250 -- Each batch forks anew, and its workers copy every page that they touch.
+local BATCH_SIZE = 1000 -- Each batch forks anew, and its workers copy every page that they touch.
+local SMALL_BATCH_SIZE = 250 -- With -o, where a batch is most of what memory holds.
 local HASH_LENGTH = 16
 
 ---@class render.Choice
@@ -28,6 +29,7 @@ local HASH_LENGTH = 16
 ---@field stop_at_apps? boolean An Application gives itself in place of its resources.
 ---@field allow_cycles? boolean
 ---@field keep_going? boolean
+---@field output? string
 
 ---@class render.Visitor
 ---@field work fun(app: render.Application, docs: Tree[]): any May run in a worker, so it returns plain data.
@@ -201,7 +203,7 @@ function Fleet:admit(docs, parent)
           turn = turn + 1
         end
       end)
-      if #self.batch == BATCH_SIZE then
+      if #self.batch == (self.choice.output and SMALL_BATCH_SIZE or BATCH_SIZE) then
         self:render_batch()
       end
     end

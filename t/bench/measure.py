@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,10 @@ GITOPS_LUA = os.environ.get("GITOPS_LUA", str(Path(__file__).resolve().parents[2
 class Cost:
     cpu: float  # seconds, user and system, children included
     memory: float  # peak resident MB
+
+
+def summary(average: Callable, costs: list[Cost]) -> Cost:
+    return Cost(average([cost.cpu for cost in costs]), average([cost.memory for cost in costs]))
 
 
 def measure(command: list[str], runs: int = 5, output: Path | None = None, cwd: Path | None = None) -> Cost:
@@ -31,7 +36,19 @@ def measure(command: list[str], runs: int = 5, output: Path | None = None, cwd: 
             if status:
                 sys.exit(f"{' '.join(command)} failed")
             costs.append(Cost(usage.ru_utime + usage.ru_stime, int(Path(peak.name).read_text()) / 1024))
-    return Cost(statistics.median(c.cpu for c in costs), statistics.median(c.memory for c in costs))
+    return summary(statistics.median, costs)
+
+
+def in_turns(jobs: dict[str, tuple[Callable[[], Cost], int]], turns: int) -> dict[str, Cost]:
+    """The median over `turns` of each job's mean cost, where a turn runs a job the given number of times.
+
+    A virtual machine's speed drifts by the second, so jobs compare only if they alternate and last alike.
+    """
+    means: dict[str, list[Cost]] = {name: [] for name in jobs}
+    for _ in range(turns):
+        for name, (run, repeats) in jobs.items():
+            means[name].append(summary(statistics.mean, [run() for _ in range(repeats)]))
+    return {name: summary(statistics.median, costs) for name, costs in means.items()}
 
 
 def require(*tools: str) -> None:
