@@ -140,6 +140,7 @@ end
 function Render:take_all(read)
   local matched = scopes.visit(read, self.choice, {
     activity = "rendered",
+    is_frugal = self.target.folder ~= nil,
     -- A recipe that was only searched, or that failed, may have left findings behind.
     reset = validate.take,
     take_unowned = function(batches)

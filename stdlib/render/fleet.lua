@@ -13,12 +13,9 @@ local workers = require "runtime.workers"
 
 local fleet = {}
 
----Little outlives one Application, so this keeps memory level. With less, collections take over.
-fleet.GARBAGE_ALLOWANCE = 8 * 1024 * 1024
-
 local DEEPEST_LEVEL = 16
 local BATCH_SIZE = 1000 -- Each batch forks anew, and its workers copy every page that they touch.
-local SMALL_BATCH_SIZE = 250 -- With -o, where a batch is most of what memory holds.
+local SMALL_BATCH_SIZE = 250
 local HASH_LENGTH = 16
 
 ---@class render.Choice
@@ -29,13 +26,13 @@ local HASH_LENGTH = 16
 ---@field stop_at_apps? boolean An Application gives itself in place of its resources.
 ---@field allow_cycles? boolean
 ---@field keep_going? boolean
----@field output? string
 
 ---@class render.Visitor
 ---@field work fun(app: render.Application, docs: Tree[]): any May run in a worker, so it returns plain data.
 ---@field take fun(app: render.Application, result: any) Gets those results, in order.
 ---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
 ---@field reset? function Runs before each Application, where that is rendered.
+---@field is_frugal? boolean Holds fewer Applications at a time.
 ---@field progress? fun(done: integer, known: integer, has_more: boolean)
 
 ---@class render.Task
@@ -203,7 +200,7 @@ function Fleet:admit(docs, parent)
           turn = turn + 1
         end
       end)
-      if #self.batch == (self.choice.output and SMALL_BATCH_SIZE or BATCH_SIZE) then
+      if #self.batch == (self.visitor.is_frugal and SMALL_BATCH_SIZE or BATCH_SIZE) then
         self:render_batch()
       end
     end

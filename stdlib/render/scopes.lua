@@ -10,6 +10,9 @@ local report = require "runtime.report"
 
 local scopes = {}
 
+---Little outlives one Application, so collections are cheap. With less, they still take over.
+local GARBAGE_ALLOWANCE, SMALL_GARBAGE_ALLOWANCE = 32 * 1024 * 1024, 8 * 1024 * 1024
+
 ---`app` is nil where a recipe has rendered the Application itself.
 ---@class render.ScopeVisitor
 ---@field take_unowned? fun(batches: Tree[][]) Two batches may hold the same resource.
@@ -18,6 +21,7 @@ local scopes = {}
 ---@field take? fun(result: any, owner: render.Owner, app: render.Application?) Gets those results, in order.
 ---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
 ---@field reset? function Runs before an Application is rendered, in the same process.
+---@field is_frugal? boolean It keeps no results in memory, which is then held level at some cost in time.
 ---@field activity? string For the line of progress, such as "rendered".
 
 ---@param choice render.Choice
@@ -81,9 +85,10 @@ end
 ---@param visitor render.ScopeVisitor
 ---@return integer matched
 local function visit_fleet(applications, choice, visitor)
-  process.allow_garbage(fleet.GARBAGE_ALLOWANCE)
+  process.allow_garbage(visitor.is_frugal and SMALL_GARBAGE_ALLOWANCE or GARBAGE_ALLOWANCE)
   local matched = fleet.render(applications, choice, {
     reset = visitor.reset,
+    is_frugal = visitor.is_frugal,
     work = function(app, docs)
       return visitor.work(docs, app.owner, app)
     end,
