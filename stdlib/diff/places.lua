@@ -9,6 +9,9 @@ local tree = require "host.tree"
 
 local places = {}
 
+---Each may take a file from Git, and nobody reads more changes than this one by one.
+local MOST_CHANGES_PLACED = 100
+
 ---@class diff.Span
 ---@field file string
 ---@field first integer
@@ -93,8 +96,8 @@ function places.blame(groups, read_old)
     end
   end
 
-  for _, group in ipairs(groups) do
-    for _, field in ipairs(group.fields) do
+  for position = 1, math.min(#groups, MOST_CHANGES_PLACED) do
+    for _, field in ipairs(groups[position].fields) do
       field.origin = first_edit(field.spans or {})
     end
   end
