@@ -23,7 +23,8 @@ static void prevail(Heap *heap, Node *values, Entry weaker, bool keeps_nulls) {
     Entry *entry = map_entry(values, weaker.key->string);
     entry->value = history_outrank(heap, entry->value, weaker.value);
   }
-  const Node *present = keeps_nulls ? NULL : map_get(values, weaker.key->string);
+  if (keeps_nulls) return;
+  const Node *present = map_get(values, weaker.key->string);
   if (is_type(present, TYPE_NULL)) map_remove(heap, values, weaker.key->string, present->origin);
 }
 

@@ -23,8 +23,8 @@ Place place_for(const Writer *writer, const Entry *entry, const Slot *slot, int3
   if (!slot) return place;
   const Node *value = entry->value;
   place.shift = indent - slot->column;
-  place.original = value->style == slot->style &&
-                   source_plain(value->origin.source) == slot->layout->source &&
+  const Source *source = source_plain(value->origin.source);
+  place.original = value->style == slot->style && source && source == slot->layout->source &&
                    value->origin.start == slot->value_start && tag_is_valid(writer, slot);
   return place;
 }
