@@ -268,9 +268,10 @@ static int host_call(lua_State *L) {
 }
 
 static int host_fix(lua_State *L) {
+  enum { START_OF_2000 = 946684800 };
   enter(L);
   engine_of(L);
-  world_fix(&runtime_of(L)->world, luaL_checkinteger(L, 1));
+  world_fix(&runtime_of(L)->world, luaL_optinteger(L, 1, START_OF_2000));
   return 0;
 }
 

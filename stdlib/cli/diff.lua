@@ -27,7 +27,6 @@ local validate = require "validate"
 local workers = require "runtime.workers"
 
 local FORMATS_BY_EXTENSION = { json = "json", md = "markdown" }
-local FIXED_TIME = 946684800 -- The start of 2000.
 
 ---@param flags cli.Flags
 local function check_usage(flags)
@@ -202,9 +201,7 @@ return function(flags)
   check_usage(flags)
   local strip = ignore(flags.ignore)
   keep_pipes(flags)
-  template.fix(
-    math.tointeger(tonumber(process.environment "SOURCE_DATE_EPOCH" or "")) or FIXED_TIME
-  )
+  template.fix(math.tointeger(tonumber(process.environment "SOURCE_DATE_EPOCH" or "")))
   local old, source, read_old = (flags.base and base_and_working_tree or two_paths)(flags)
   -- Only a history leads through functions and generators to the line that was edited.
   history.enable()

@@ -79,14 +79,14 @@ end
 ---@param emitted Tree[] Each takes the place of the resources with its identity.
 ---@return Tree[]
 local function combine(docs, emitted)
-  local replaced, result = {}, {}
+  local replaced = {}
   for _, doc in ipairs(emitted) do
     replaced[filter.identity(doc)] = true
   end
-  for _, doc in ipairs(docs) do
-    result[#result + 1] = not replaced[filter.identity(doc)] and doc or nil
-  end
-  return lists.append(result, emitted)
+  local kept = lists.filter(docs, function(doc)
+    return not replaced[filter.identity(doc)]
+  end)
+  return lists.append(kept, emitted)
 end
 
 ---@param docs any

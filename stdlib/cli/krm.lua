@@ -134,11 +134,10 @@ end
 ---@param docs Tree[]
 ---@return validate.Finding[]
 local function findings_in(docs)
-  local deployed = {}
-  for _, doc in ipairs(docs) do
+  local deployed = lists.filter(docs, function(doc)
     local mark = annotation(doc, "config.kubernetes.io/local-config")
-    deployed[#deployed + 1] = (mark == nil or tostring(mark) == "false") and doc or nil
-  end
+    return mark == nil or tostring(mark) == "false"
+  end)
   validate.add(validate.check(deployed, { manifests = true, places = output.places }))
   return validate.take(docs)
 end

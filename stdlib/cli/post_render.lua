@@ -3,6 +3,7 @@
 local commit = require "runtime.commit"
 local documents = require "runtime.documents"
 local filter = require "cli.filter"
+local findings_in = require "render.findings"
 local output = require "runtime.output"
 local resources = require "render.resources"
 local validate = require "validate"
@@ -15,6 +16,5 @@ return function(flags)
   if recipe then
     docs = filter.run(filter.file(recipe), docs)
   end
-  validate.add(validate.check(docs, { manifests = true, places = output.places }))
-  return validate.conclude(docs) and commit.finish(output.format(docs, "yaml")) or 1
+  return validate.report(findings_in(docs)) and commit.finish(output.format(docs, "yaml")) or 1
 end

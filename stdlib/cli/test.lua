@@ -16,9 +16,6 @@ local report = require "runtime.report"
 local snapshots = require "test.snapshots"
 local workers = require "runtime.workers"
 
----2000-01-01, the time that templates see, so that snapshots hold.
-local CLOCK = 946684800
-
 ---@param operands string[]
 ---@return string[]
 local function find_test_files(operands)
@@ -79,7 +76,8 @@ return function(flags)
   end
   fill_params(flags)
   grants.seal(flags)
-  require("host.template").fix(CLOCK)
+  -- Snapshots must hold at any time.
+  require("host.template").fix()
 
   -- Each file has a process to itself, so it gives the same results alone as among the others.
   local outcomes = {}

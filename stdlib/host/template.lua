@@ -115,7 +115,7 @@ function template.call(name, ...) end
 
 ---Fixes the time, and makes random values and keys the same on every call, and so public. Only for
 ---results that are compared and never deployed.
----@param seconds integer
+---@param seconds? integer By default, the start of 2000.
 function template.fix(seconds) end
 
 return template

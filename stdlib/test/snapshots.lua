@@ -107,8 +107,8 @@ function snapshots.check(value, name)
   end
   local text = differences(store.taken[name], before)
   if text then
-    local origin = tree.origin(stored(), ("[%s]"):format(syntax.write_json(name)))
-    report.fail(origin, "the snapshot differs; if that is meant, run with --update%s", text)
+    local where = report.entry(stored(), name)
+    report.fail(where, "the snapshot differs; if that is meant, run with --update%s", text)
   end
 end
 
