@@ -268,10 +268,9 @@ static int host_call(lua_State *L) {
 }
 
 static int host_fix(lua_State *L) {
-  enum { START_OF_2000 = 946684800 };
   enter(L);
   engine_of(L);
-  world_fix(&runtime_of(L)->world, luaL_optinteger(L, 1, START_OF_2000));
+  world_fix(&runtime_of(L)->world, lua_toboolean(L, 1));
   return 0;
 }
 

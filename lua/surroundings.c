@@ -12,7 +12,7 @@
 
 #define ZONE_FOLDER "/usr/share/zoneinfo/"
 
-enum { MOST_ENTROPY_AT_ONCE = 256 };
+enum { MOST_ENTROPY_AT_ONCE = 256, START_OF_2000 = 946684800 };
 
 static void fill_with_entropy(void *context, unsigned char *bytes, size_t count) {
   const World *world = context;
@@ -72,8 +72,8 @@ void world_open(World *world, Heap *heap) {
   world->surroundings.fixed_clock = true;
 }
 
-void world_fix(World *world, int64_t seconds) {
-  world->fixed_seconds = seconds;
+void world_fix(World *world, bool heeds_epoch) {
+  if (!heeds_epoch || !world->surroundings.fixed_clock) world->fixed_seconds = START_OF_2000;
   world->surroundings.fill_random = fill_with_pattern;
   world->surroundings.fixed_clock = world->surroundings.fixed_random = true;
 }

@@ -13,7 +13,8 @@ typedef struct World {
 /* The real ones, except that SOURCE_DATE_EPOCH fixes the clock. */
 void world_open(World *world, Heap *heap);
 
-/* From now on the time is `seconds`, and every request for random bytes gets the same ones. */
-void world_fix(World *world, int64_t seconds);
+/* From now on every request for random bytes gets the same ones, and the clock stands at the start
+ * of 2000, or with `heeds_epoch` at SOURCE_DATE_EPOCH if that is set. */
+void world_fix(World *world, bool heeds_epoch);
 
 #endif

@@ -16,7 +16,6 @@ local ignore = require "diff.ignore"
 local lock = require "sources.lock"
 local paths = require "runtime.paths"
 local places = require "diff.places"
-local process = require "host.process"
 local programs = require "host.programs"
 local report = require "runtime.report"
 local review = require "diff.review"
@@ -201,7 +200,7 @@ return function(flags)
   check_usage(flags)
   local strip = ignore(flags.ignore)
   keep_pipes(flags)
-  template.fix(math.tointeger(tonumber(process.environment "SOURCE_DATE_EPOCH" or "")))
+  template.fix(true)
   local old, source, read_old = (flags.base and base_and_working_tree or two_paths)(flags)
   -- Only a history leads through functions and generators to the line that was edited.
   history.enable()

@@ -22,17 +22,8 @@ local MOST_GROUPS_IN_FULL, MOST_OTHER_VALUES, MOST_NAMES, MOST_NEAR_NAMES = 3, 1
 ---@return string? list
 ---@return integer count
 local function list_of(resources, name_of)
-  local names, seen = {}, {}
-  for _, resource in ipairs(resources) do
-    local name = name_of(resource)
-    if name and not seen[name] then
-      seen[name] = true
-      table.insert(names, name)
-    end
-  end
-  local shown = #names > MOST_NAMES + 1 and MOST_NAMES or #names
-  local more = shown < #names and (" and %d more"):format(#names - shown) or ""
-  return names[1] and colour.printable(table.concat(names, ", ", 1, shown) .. more), #names
+  local names = lists.distinct_names(resources, name_of)
+  return names[1] and colour.printable(report.first_of(names, MOST_NAMES)), #names
 end
 
 ---@param resource explain.Resource
@@ -103,18 +94,14 @@ end
 ---@param search explain.Search
 local function fail_to_find(search)
   local wanted, near, omitted = search.subject.text, search:near_names(), search.omitted
-  local hint, more = report.hint(wanted, near), #near - MOST_NEAR_NAMES
+  local hint = report.hint(wanted, near)
   local lines = { ("nothing that is rendered is %s%s"):format(wanted, omitted and "" or hint) }
   if omitted then
     local owner = owner_of(omitted.resource)
     table.insert(lines, text.of(omitted.fields, colour.plain))
     lines[#lines + 1] = owner and "  as in the Application " .. owner
   elseif near[hint == "" and 1 or 2] then
-    local names = table.concat(near, ", ", 1, math.min(#near, MOST_NEAR_NAMES))
-    table.insert(
-      lines,
-      "  there is " .. names .. (more > 0 and (", and %d more"):format(more) or "")
-    )
+    table.insert(lines, "  there is " .. report.first_of(near, MOST_NEAR_NAMES))
   end
   report.fail(nil, "%s", table.concat(lines, "\n"))
 end

@@ -164,13 +164,8 @@ end
 function Render:list_left_out()
   local names = self.left_out
   if self.flags.keep_going and #names > 0 then
-    local more = #names - MOST_NAMES_LISTED
-    report.write(
-      ("gitops-lua: left out of the result: %s%s\n"):format(
-        table.concat(names, ", ", 1, math.min(#names, MOST_NAMES_LISTED)),
-        more > 0 and (", and %d more"):format(more) or ""
-      )
-    )
+    local listed = report.first_of(names, MOST_NAMES_LISTED)
+    report.write(("gitops-lua: left out of the result: %s\n"):format(listed))
   end
 end
 

@@ -11,29 +11,12 @@ local blocks = {}
 local MOST_LISTED = 10
 local MARKS = { added = "+", removed = "-", changed = "~" }
 
----@generic T
----@param items T[]
----@param name_of fun(item: T): string?
----@return string[] names Each once, in their order.
----@return table<string, integer> counts
-local function distinct(items, name_of)
-  local names, counts = {}, {}
-  for _, item in ipairs(items) do
-    local name = name_of(item)
-    if name then
-      names[#names + 1] = not counts[name] and name or nil
-      counts[name] = (counts[name] or 0) + 1
-    end
-  end
-  return names, counts
-end
-
 ---@param list string[]
 ---@param verb string
 ---@param identities diff.Identity[]
 local function add_resources(list, verb, identities)
   local is_long = #identities > MOST_LISTED
-  local names, counts = distinct(identities, function(identity)
+  local names, counts = lists.distinct_names(identities, function(identity)
     return pairing.describe(is_long and { kind = identity.kind } or identity)
   end)
   for _, name in ipairs(names) do
@@ -99,8 +82,8 @@ end
 ---@return string subject
 ---@return boolean is_one_name
 local function subject_of(targets)
-  local names = distinct(targets, pairing.describe)
-  local kinds = distinct(targets, function(target)
+  local names = lists.distinct_names(targets, pairing.describe)
+  local kinds = lists.distinct_names(targets, function(target)
     return pairing.describe { kind = target.kind }
   end)
   local noun = #kinds == 1 and kinds[1] .. " resource" or "resource"
@@ -116,7 +99,8 @@ local function heading_of(group)
     return ("%s: %s"):format(describe(targets[1]), group.status)
   end
   local subject, is_one_name = subject_of(targets)
-  local heading, clusters = ("%s: %s"):format(subject, group.status), distinct(targets, cluster_of)
+  local heading = ("%s: %s"):format(subject, group.status)
+  local clusters = lists.distinct_names(targets, cluster_of)
   local reach = #clusters > 0 and " on " .. counted(#clusters, "cluster") or ""
   if not is_one_name then
     return heading .. reach, describe

@@ -1,5 +1,6 @@
 -- Decides which resource of one side has become which of the other.
 
+local resource = require "k8s.resource"
 local schemas = require "host.schema"
 local tree = require "host.tree"
 
@@ -42,8 +43,6 @@ local function key_of(identity, name)
   return table.concat(parts, "\0")
 end
 
-local GENERATED_NAME = "^(.+)%-" .. ("[2456789bcdfghkmt]"):rep(10) .. "$"
-
 ---Ways for two resources to be the same, best first.
 ---@type (fun(identity: diff.Identity, entry: diff.Entry): string?)[]
 local WAYS = {
@@ -56,9 +55,8 @@ local WAYS = {
   end,
   -- kustomize renames a generated resource whenever its content changes.
   function(identity)
-    local is_generated = identity.kind == "ConfigMap" or identity.kind == "Secret"
-    local stem = is_generated and identity.name and identity.name:match(GENERATED_NAME)
-    return stem and key_of(identity, stem) or nil
+    local stem = resource.without_hash(identity.kind, identity.name)
+    return stem and key_of(identity, stem)
   end,
 }
 

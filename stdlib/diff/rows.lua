@@ -27,7 +27,7 @@ local STYLES = {
 ---@param mark string
 ---@param packed string?
 local function add_yaml(lines, mark, packed)
-  local text = packed and syntax.write { require("diff.redact").value(host.unpack(packed)) } or ""
+  local text = packed and syntax.write { secrets.redact_value(host.unpack(packed)) } or ""
   for line in text:gmatch "([^\n]*)\n" do
     lines[#lines + 1] = mark .. line
   end

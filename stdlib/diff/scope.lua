@@ -90,24 +90,13 @@ local function change_of(pair, sides)
   if pair.new and #found == 0 then
     return nil
   end
-  return {
-    status = status,
-    identity = pair.identity,
-    home = (pair.new or pair.old).home,
-    fields = found,
-    note = note_on(pair, sides),
-  }
+  return { status = status, identity = pair.identity, fields = found, note = note_on(pair, sides) }
 end
 
----@param found diff.Pair[]
----@return table<string, integer> counts By the description of a resource.
-local function count_identities(found)
-  local counts = {}
-  for _, pair in ipairs(found) do
-    local name = pairing.describe(pair.identity)
-    counts[name] = (counts[name] or 0) + 1
-  end
-  return counts
+---@param pair diff.Pair
+---@return string
+local function describe(pair)
+  return pairing.describe(pair.identity)
 end
 
 ---@param docs Tree[]
@@ -145,12 +134,13 @@ return function(sides, strip)
   end
 
   local found = pairing.pair(stripped(old, strip), stripped(new, strip))
-  local counts = not sides.scope.name and count_identities(found)
+  local _, counts = lists.distinct_names(sides.scope.name and {} or found, describe)
   local changes, touched = {}, {}
   for _, pair in ipairs(found) do
     local change = change_of(pair, sides)
     if change then
-      change.home = counts and counts[pairing.describe(pair.identity)] > 1 and change.home or nil
+      local is_ambiguous = (counts[describe(pair)] or 0) > 1
+      change.home = is_ambiguous and (pair.new or pair.old).home or nil
       changes[#changes + 1] = change
       touched[#touched + 1] = pair.new and pair.new.whole
     end

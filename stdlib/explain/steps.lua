@@ -29,27 +29,9 @@ local MOST_ENTRIES_SEARCHED = 1000
 ---@field texts boolean? A line that makes a part of a Secret may hold its data too.
 
 ---@param value any
----@return any
-local function redacted(value)
-  if type(value) == "string" then
-    return secrets.redact(value)
-  elseif not trees.kind(value) then
-    return value
-  end
-  for key, part in pairs(value) do
-    if type(part) == "string" then
-      value[key] = secrets.redact(part)
-    else
-      redacted(part)
-    end
-  end
-  return value
-end
-
----@param value any
 ---@return string
 local function to_json(value)
-  return syntax.write_json(redacted(trees.copy(secrets.hidden(value))))
+  return syntax.write_json(secrets.redact_value(trees.copy(secrets.hidden(value))))
 end
 
 ---@param value any

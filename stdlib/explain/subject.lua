@@ -8,8 +8,6 @@ local resource = require "k8s.resource"
 local steps = require "explain.steps"
 local tree = require "tree"
 
-local HASHED_NAME = "^(.*)%-" .. ("[245-9bcdfghkmt]"):rep(10) .. "$"
-
 -- stylua: ignore
 local SHORT_NAMES = {
   app = "application", appproj = "appproject", apps = "application", appset = "applicationset",
@@ -94,7 +92,7 @@ function Subject:means(doc)
     return false
   end
   local name = resource.name(doc) or ""
-  local stem = (doc.kind == "ConfigMap" or doc.kind == "Secret") and name:match(HASHED_NAME)
+  local stem = resource.without_hash(doc.kind, name)
   return name == self.name or stem == self.name or encoding.matches_glob(name, self.name)
 end
 

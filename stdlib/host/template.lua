@@ -115,7 +115,7 @@ function template.call(name, ...) end
 
 ---Fixes the time, and makes random values and keys the same on every call, and so public. Only for
 ---results that are compared and never deployed.
----@param seconds? integer By default, the start of 2000.
-function template.fix(seconds) end
+---@param heeds_epoch? boolean SOURCE_DATE_EPOCH, if set, is the time in place of the start of 2000.
+function template.fix(heeds_epoch) end
 
 return template

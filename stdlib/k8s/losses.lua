@@ -65,8 +65,7 @@ local function summarize(doc, lost)
   if doc.kind == "Secret" then
     return ("%d of its entries"):format(#lost)
   end
-  local shown = table.concat(lost, ", ", 1, math.min(#lost, MOST_SHOWN))
-  return #lost > MOST_SHOWN and ("%s and %d more"):format(shown, #lost - MOST_SHOWN) or shown
+  return report.first_of(lost, MOST_SHOWN)
 end
 
 ---Warns of each string of YAML that has lost entries.

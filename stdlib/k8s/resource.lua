@@ -4,6 +4,8 @@ local tree = require "tree"
 
 local resource = {}
 
+local HASHED_NAME = "^(.+)%-" .. ("[2456789bcdfghkmt]"):rep(10) .. "$"
+
 ---@param doc Tree
 ---@param field string
 ---@return string?
@@ -23,6 +25,14 @@ end
 ---@return string?
 function resource.namespace(doc)
   return metadata_text(doc, "namespace")
+end
+
+---The name of a generated ConfigMap or Secret without the hash that kustomize appends.
+---@param kind any
+---@param name string?
+---@return string? stem Nil if it has no such hash.
+function resource.without_hash(kind, name)
+  return (kind == "ConfigMap" or kind == "Secret") and name and name:match(HASHED_NAME) or nil
 end
 
 ---"Deployment/web", or "Deployment/web in shop".

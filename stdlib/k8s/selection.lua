@@ -87,13 +87,12 @@ end
 ---@param resources Tree[]
 ---@return string
 function selection.describe(resources)
-  local lines = {}
-  for position = 1, math.min(#resources, 5) do
-    local doc = resources[position]
+  local names = {}
+  for position, doc in ipairs(resources) do
     local place = report.place(doc)
-    lines[position] = resource.describe(doc) .. (place ~= "" and " at " .. place or "")
+    names[position] = resource.describe(doc) .. (place ~= "" and " at " .. place or "")
   end
-  return table.concat(lines, ", ") .. (#resources > #lines and ", ..." or "")
+  return report.first_of(names, 5)
 end
 
 ---Makes `docs` hold `others` and nothing else.

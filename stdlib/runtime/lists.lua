@@ -31,6 +31,23 @@ end
 
 ---@generic T
 ---@param list T[]
+---@param name_of fun(item: T): string? An item without a name is passed over.
+---@return string[] names Each once, in their order.
+---@return table<string, integer> counts
+function lists.distinct_names(list, name_of)
+  local names, counts = {}, {}
+  for _, item in ipairs(list) do
+    local name = name_of(item)
+    if name then
+      names[#names + 1] = not counts[name] and name or nil
+      counts[name] = (counts[name] or 0) + 1
+    end
+  end
+  return names, counts
+end
+
+---@generic T
+---@param list T[]
 ---@return table<T, true>
 function lists.as_set(list)
   local set = {}

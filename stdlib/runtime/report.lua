@@ -39,6 +39,17 @@ function report.counted(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
+---"a, b, c and 2 more". A single name too many is shown, since counting it would save nothing.
+---@param names string[]
+---@param most integer
+---@return string
+function report.first_of(names, most)
+  if #names <= most + 1 then
+    return table.concat(names, ", ")
+  end
+  return ("%s and %d more"):format(table.concat(names, ", ", 1, most), #names - most)
+end
+
 ---The keys of a map, for `hint` or for a message.
 ---@param map table
 ---@return string[]

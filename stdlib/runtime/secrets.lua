@@ -31,6 +31,20 @@ function secrets.read_key(doc, key)
   end
 end
 
+---Hides the strings that a recipe has called secret. That comes before a value is written, since
+---quotes, indentation and cuts would keep a secret from being recognised.
+---@param value any A tree is edited in place.
+---@return any
+function secrets.redact_value(value)
+  if type(value) == "string" then
+    return secrets.redact(value)
+  end
+  for _, path in ipairs(tree.kind(value) and host.find_strings(value) or {}) do
+    tree.set(value, path, secrets.redact(tree.get(value, path)))
+  end
+  return value
+end
+
 ---A misspelt `stringdata` holds secrets no less.
 ---@param key any
 ---@return boolean

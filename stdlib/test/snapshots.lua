@@ -4,6 +4,7 @@ local cases = require "test.cases"
 local check = require "runtime.check"
 local differences = require "test.differences"
 local files = require "runtime.files"
+local output = require "runtime.output"
 local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
@@ -60,10 +61,7 @@ end
 ---@param value Value
 ---@return Value
 local function reduced(value)
-  local holder = tree.list(secrets.hidden(require("runtime.output").settled(value)))
-  for _, path in ipairs(require("host.secret").find_strings(holder)) do
-    tree.set(holder, path, secrets.redact(tree.get(holder, path)))
-  end
+  local holder = secrets.redact_value(tree.list(secrets.hidden(output.settled(value))))
   return syntax.read_json(syntax.write_json(holder), store.path)[1][1]
 end
 

@@ -64,12 +64,9 @@ local function note(found)
   if total == 0 then
     return ""
   end
-  local names = report.keys(counts)
-  local named = table.concat(names, ", ", 1, math.min(#names, MOST_KINDS_NAMED))
-  return ("gitops-lua: note: no schema for %s (%s%s); give CRDs with --schema\n"):format(
+  return ("gitops-lua: note: no schema for %s (%s); give CRDs with --schema\n"):format(
     report.counted(total, "resource"),
-    printable(named),
-    #names > MOST_KINDS_NAMED and ", ..." or ""
+    printable(report.first_of(report.keys(counts), MOST_KINDS_NAMED))
   )
 end
 

@@ -230,6 +230,10 @@ cp -r noisy noisier
 sed -i '1i {{ if and (randAlpha 5) (genCA "other" 1) }}{{ end }}' noisier/templates/noise.yaml
 run diff noisy noisier
 prints "chance and the clock make no noise, even after a new call" ""
+SOURCE_DATE_EPOCH=1700000000 run diff a.yaml noisy
+shows "the clock stands at SOURCE_DATE_EPOCH" 1700000000
+SOURCE_DATE_EPOCH='' run diff a.yaml noisy
+shows "or else at the start of 2000" 946684800
 
 # --ignore
 

@@ -1,7 +1,7 @@
 -- A report for programs. It leaves nothing out.
 
 local host = require "host.diff"
-local redact = require "diff.redact"
+local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 local tree = require "host.tree"
 
@@ -66,5 +66,5 @@ return function(report)
   whole.removed_applications = list_of(report.removed, convert_removed)
   whole.changes = list_of(report.groups, convert_group)
   whole.warnings = list_of(report.warnings)
-  return syntax.write_json(redact.value(whole), "  ") .. "\n"
+  return syntax.write_json(secrets.redact_value(whole), "  ") .. "\n"
 end
