@@ -1,8 +1,8 @@
 -- A pod reads its environment once, so new settings reach it only if its template changes too.
 
 local encoding = require "host.encoding"
+local links = require "k8s.links"
 local metadata = require "k8s.metadata"
-local references = require "k8s.references"
 local resource = require "k8s.resource"
 local selection = require "k8s.selection"
 local syntax = require "host.syntax"
@@ -23,22 +23,35 @@ local function digest_of(doc)
   return encoding.sha256(syntax.write_json(content, nil, true))
 end
 
----@param doc Tree
----@param index resource.Index
----@param digests table<Tree, string> Those already computed.
----@return string? checksum Nil if it reads nothing that is in the index.
-local function checksum_for(doc, index, digests)
+---@param resources Tree[]
+---@return table<Tree, Tree[]> read By workload, the settings that its pods read, each once.
+local function settings_read(resources)
   local read, is_read = {}, {}
-  for _, link in ipairs(references.links(doc)) do
-    for _, target in ipairs(link.is_read and references.targets(index, doc, link) or {}) do
-      if not is_read[target] then
-        is_read[target] = true
-        digests[target] = digests[target] or digest_of(target)
-        read[#read + 1] = digests[target]
+  links.each(resources, function(link, targets)
+    local doc, field = link.referrer, link.field --[[@as fields.Reference]]
+    if field.is_read and targets[1] then
+      read[doc], is_read[doc] = read[doc] or {}, is_read[doc] or {}
+      for _, target in ipairs(targets) do
+        if not is_read[doc][target] then
+          is_read[doc][target] = true
+          table.insert(read[doc], target)
+        end
       end
     end
+  end)
+  return read
+end
+
+---@param settings Tree[]
+---@param digests table<Tree, string> Those already computed.
+---@return string
+local function checksum_of(settings, digests)
+  local parts = {}
+  for position, doc in ipairs(settings) do
+    digests[doc] = digests[doc] or digest_of(doc)
+    parts[position] = digests[doc]
   end
-  return #read > 0 and encoding.sha256(table.concat(read)) or nil
+  return encoding.sha256(table.concat(parts))
 end
 
 ---Annotates each pod template with a hash of the ConfigMaps and Secrets in `docs` that it reads
@@ -47,11 +60,11 @@ end
 ---@return Tree[] docs
 function checksum.checksum(docs)
   local resources = selection.editable("k8s.checksum", docs)
-  local index, digests = resource.index(resources), {}
+  local read, digests = settings_read(resources), {}
   for _, doc in ipairs(resources) do
-    local template = doc.kind ~= "Pod" and references.pod_template(doc)
-    local value = template and checksum_for(doc, index, digests)
-    if template and value then
+    local template = read[doc] and doc.kind ~= "Pod" and resource.pod_template(doc)
+    if template then
+      local value = checksum_of(read[doc], digests)
       metadata.apply(template, "metadata/annotations", tree.copy { [ANNOTATION] = value })
     end
   end

@@ -1,6 +1,8 @@
 -- Where the kinds keep their pods, selectors and references to other resources. Both the `k8s`
 -- stages and kustomize.defaults read these tables, whose paths are field specs (core/field_spec.h).
 
+local lists = require "runtime.lists"
+
 local fields = {}
 
 ---Kubernetes gives these names a meaning.
@@ -55,8 +57,9 @@ fields.SCALED_KINDS = {
   StatefulSet = true,
 }
 
----@class fields.Reference: FieldSpec
+---@class fields.Reference: references.Field
 ---@field kind? string Of the resource named, unless a `kind` beside its `name` says otherwise.
+---@field plural? string It counts only in a rule that has this among its `resources`.
 ---@field is_read? boolean The pod reads its content.
 ---@field kustomize? true|string[] kustomize follows it too. A list has the kinds that it may name.
 ---@field kustomize_pods? table<string, true> The kinds in whose pods kustomize follows it.
@@ -138,6 +141,20 @@ for _, list in ipairs(fields.CONTAINER_LISTS) do
   end
 end
 
+local RULES = {
+  { path = "rules/resourceNames", kind = "ConfigMap", plural = "configmaps" },
+  { path = "rules/resourceNames", kind = "Deployment", plural = "deployments" },
+  {
+    path = "rules/resourceNames",
+    kind = "PersistentVolumeClaim",
+    plural = "persistentvolumeclaims",
+  },
+  { path = "rules/resourceNames", kind = "PersistentVolume", plural = "persistentvolumes" },
+  { path = "rules/resourceNames", kind = "Secret", plural = "secrets" },
+  { path = "rules/resourceNames", kind = "ServiceAccount", plural = "serviceaccounts" },
+  { path = "rules/resourceNames", kind = "Service", plural = "services" },
+  { path = "rules/resourceNames", kind = "StatefulSet", plural = "statefulsets" },
+}
 local WEBHOOKS = { { path = "webhooks/clientConfig/service/name", kind = "Service" } }
 local ROUTE = {
   { path = "spec/parentRefs/name", kind = "Gateway" },
@@ -150,6 +167,7 @@ fields.REFERENCES = {
   APIService = { { path = "spec/service/name", kind = "Service", kustomize = true } },
   Application = { { path = "spec/project", kind = "AppProject" } },
   ApplicationSet = { { path = "spec/template/spec/project", kind = "AppProject" } },
+  ClusterRole = RULES,
   ClusterRoleBinding = {
     { path = "roleRef/name", kustomize = { "ClusterRole" } },
     { path = "subjects/name" },
@@ -187,6 +205,7 @@ fields.REFERENCES = {
     { path = "spec/dataSource/name" },
     { path = "spec/dataSourceRef/name" },
   },
+  Role = RULES,
   RoleBinding = {
     { path = "roleRef/name", kustomize = { "Role", "ClusterRole" } },
     { path = "subjects/name" },
@@ -223,16 +242,20 @@ fields.REFERENCES = {
   VerticalPodAutoscaler = { { path = "spec/targetRef/name" } },
 }
 
----The kinds whose names a role's `resourceNames` follow, by their names in `resources`.
-fields.RULE_RESOURCES = {
-  configmaps = "ConfigMap",
-  deployments = "Deployment",
-  persistentvolumeclaims = "PersistentVolumeClaim",
-  persistentvolumes = "PersistentVolume",
-  secrets = "Secret",
-  serviceaccounts = "ServiceAccount",
-  services = "Service",
-  statefulsets = "StatefulSet",
-}
+---The references that a kind can hold, its pods' included, with paths from the top.
+---@param kind string
+---@return fields.Reference[]
+function fields.references_of(kind)
+  local all, template = lists.copy(fields.REFERENCES[kind] or {}), fields.POD_TEMPLATES[kind]
+  for _, reference in ipairs(template and fields.POD_REFERENCES or {}) do
+    all[#all + 1] = {
+      path = template .. "spec/" .. reference.path,
+      kind = reference.kind,
+      is_read = reference.is_read,
+      kustomize = reference.kustomize_pods and reference.kustomize_pods[kind],
+    }
+  end
+  return all
+end
 
 return fields

@@ -4,8 +4,8 @@ local check = require "runtime.check"
 local edits = require "k8s.edits"
 local fields = require "k8s.fields"
 local host = require "host.fields"
-local references = require "k8s.references"
 local report = require "runtime.report"
+local resource = require "k8s.resource"
 local selection = require "k8s.selection"
 local tree = require "tree"
 local trees = require "host.tree"
@@ -51,7 +51,7 @@ end
 ---@param reaches_pods boolean?
 local function apply_to_resource(doc, path, values, reaches_pods)
   metadata.apply(doc, path, values)
-  local template = reaches_pods and references.pod_template(doc)
+  local template = reaches_pods and resource.pod_template(doc)
   if template then
     metadata.apply(template, path, values)
   end

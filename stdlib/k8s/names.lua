@@ -5,6 +5,7 @@ local edits = require "k8s.edits"
 local fields = require "k8s.fields"
 local host = require "host.fields"
 local kinds = require "k8s.kinds"
+local links = require "k8s.links"
 local references = require "k8s.references"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
@@ -13,34 +14,21 @@ local tree = require "tree"
 
 local names = {}
 
----The links whose targets are among the resources. They are all found before any name changes.
----@param resources Tree[]
----@return { link: references.Link, from: Tree, target: Tree }[]
-local function inner_links(resources)
-  local index, found = resource.index(resources), {}
-  for _, doc in ipairs(resources) do
-    for _, link in ipairs(references.links(doc)) do
-      local target = references.targets(index, doc, link)[1]
-      if target then
-        found[#found + 1] = { link = link, from = doc, target = target }
-      end
-    end
-  end
-  return found
-end
-
 ---@param resources Tree[]
 ---@param side "prefix"|"suffix"
 ---@param text string
 local function rename(resources, side, text)
-  local links, given = inner_links(resources), tree.list(text)
+  local inner, given = {}, tree.list(text)
+  links.each(resources, function(link, targets)
+    inner[#inner + 1] = targets[1] and { holder = link.holder, key = link.key, target = targets[1] }
+  end)
   for _, doc in ipairs(resources) do
     if resource.name(doc) and not fields.FIXED_NAMES[doc.kind] then
       host.edit(doc, edits.path "metadata/name", side, given, 1)
     end
   end
-  for _, found in ipairs(links) do
-    host.copy(found.link.holder, found.link.key, found.target.metadata, "name")
+  for _, link in ipairs(inner) do
+    references.write(link, "name", link.target.metadata)
   end
 end
 
@@ -65,20 +53,15 @@ function names.suffix(docs, text)
   return docs
 end
 
----@param resources Tree[]
----@param name string
-local function move_links(resources, name)
-  for _, found in ipairs(inner_links(resources)) do
-    local holder = found.link.holder
-    local needs_one = found.link.key == "name"
-      and (holder.namespace or not kinds.is_namespaced(found.from))
-    -- An install file leaves its own namespace open, but does not mean one of the system's.
-    local is_the_systems = not resource.namespace(found.target)
-      and tostring(holder.namespace):find "^kube%-"
-    if needs_one and not is_the_systems and kinds.is_namespaced(found.target) then
-      holder.namespace = name
-    end
-  end
+---@param link references.Link
+---@param target Tree
+---@return boolean
+local function states_namespace_of(link, target)
+  local stated = link.holder.namespace
+  local needs_one = link.key == "name" and (stated or not kinds.is_namespaced(link.referrer))
+  -- An install file leaves its own namespace open, but does not mean one of the system's.
+  local is_the_systems = not resource.namespace(target) and tostring(stated):find "^kube%-"
+  return needs_one and not is_the_systems and kinds.is_namespaced(target)
 end
 
 ---Each namespace has an account named default, which no file declares.
@@ -109,11 +92,16 @@ function names.namespace(docs, name)
     report.fail(nil, "k8s.namespace: the namespace is empty")
   end
   local resources = selection.deployable("k8s.namespace", docs)
-  move_links(resources, name)
+  local given = tree.copy { namespace = name }
+  links.each(resources, function(link, targets)
+    if targets[1] and states_namespace_of(link, targets[1]) then
+      references.write(link, "namespace", given)
+    end
+  end)
   ---@type edits.Move
   local move = {
-    from = tree.list(name),
-    key = 1,
+    from = given,
+    key = "namespace",
     edit = "set",
     takes_subject = default_accounts_of(resources),
   }

@@ -4,6 +4,8 @@ local check = require "runtime.check"
 local deletions = require "runtime.deletions"
 local host = require "host.merge"
 local kinds = require "k8s.kinds"
+local links = require "k8s.links"
+local lists = require "runtime.lists"
 local losses = require "k8s.losses"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
@@ -41,19 +43,19 @@ local function remove_deleted(docs, deleted)
   return docs
 end
 
----@param index resource.Index
+---@param index index.Index
 ---@param override Tree
 ---@return Tree[]
 local function targets_of(index, override)
-  local targets = {}
-  for _, doc in
-    ipairs(index:find(override.kind, resource.name(override), resource.namespace(override)))
-  do
-    if not override.apiVersion or kinds.group_of(doc) == kinds.group_of(override) then
-      targets[#targets + 1] = doc
-    end
-  end
-  return targets
+  local name, namespace =
+    resource.name(override), --[[@as string]]
+    resource.namespace(override)
+  return lists.filter(index:seen_from(namespace, override.kind, name), function(doc)
+    -- An earlier override may have given it a namespace since it was indexed.
+    local is_in_sight = not namespace or (resource.namespace(doc) or namespace) == namespace
+    return is_in_sight
+      and (not override.apiVersion or kinds.group_of(doc) == kinds.group_of(override))
+  end)
 end
 
 ---@param resources Tree[]
@@ -110,7 +112,7 @@ end
 function patches.override(docs, overrides, options)
   options = check.options("k8s.override", options, RULES)
   local resources = selection.editable("k8s.override", docs)
-  local index, deleted = resource.index(resources), {}
+  local index, deleted = links.index(resources), {}
   for _, override in ipairs(check_overrides(overrides)) do
     local targets = targets_of(index, override)
     local doc = targets[1]

@@ -1,105 +1,112 @@
--- Finds the places where one resource names another.
+-- Follows the fields in which one resource names another. The stages (k8s.links) and kustomize
+-- (kustomize.references) each give their rules, and choose among what is found.
 
-local edits = require "k8s.edits"
-local fields = require "k8s.fields"
 local host = require "host.fields"
-local lists = require "runtime.lists"
-local resource = require "k8s.resource"
-local tree = require "tree"
+local report = require "runtime.report"
+local trees = require "host.tree"
 
 local references = {}
 
+local NOTHING = {}
+
+---@class references.Field: FieldSpec
+---@field kind? string Of the resource named.
+
+---The fields in which one kind can name others.
+---@class references.Plan
+---@field search FieldSearch
+---@field [integer] references.Field
+
+---One name in a field.
 ---@class references.Link
----@field holder Tree
----@field key string|integer `holder[key]` is the name.
+---@field referrer any
+---@field field references.Field
 ---@field kind string
----@field is_read? boolean The pod reads its content.
+---@field holder Tree With `key`, the entry that has the name.
+---@field key Key
+---@field name string
+---@field is_map boolean The field is `holder`, a map in which a namespace goes with the name.
 
-local POD_TEMPLATES = {}
-for kind, start in pairs(fields.POD_TEMPLATES) do
-  POD_TEMPLATES[kind] = start:sub(1, -2):gsub("/", ".")
+---@class references.Rules
+---@field doc_of fun(referrer: any): Tree
+---@field plan_of fun(referrer: any): references.Plan
+---@field kind_at? fun(field: references.Field, holder: Tree, key: Key): string? Nil skips the field.
+---@field name_at fun(holder: Tree, key: Key): string? Nil skips the entry.
+---@field viewpoint fun(link: references.Link): string? The scope from which the name is looked up.
+---@field takes_maps? boolean A field may be a map with a `name`.
+
+---It gets the same link each time, changed, and must not change what was found.
+---@alias references.Visit fun(link: references.Link, found: any[])
+
+---@param fields references.Field[] Becomes the result.
+---@param is_lenient? boolean As for host.search.
+---@return references.Plan
+function references.plan(fields, is_lenient)
+  local plan = fields --[[@as references.Plan]]
+  plan.search = host.search(fields, is_lenient)
+  return plan
 end
 
----The pod template of a workload, or a Pod itself.
----@param doc Tree
----@return Tree?
-function references.pod_template(doc)
-  local path = POD_TEMPLATES[doc.kind]
-  return path and resource.maps(doc, path)[1]
-end
+---Calls `visit` for each name in the fields of the referrers, with the items that it can mean.
+---@param index index.Index
+---@param referrers any[]
+---@param rules references.Rules
+---@param visit references.Visit
+function references.each(index, referrers, rules, visit)
+  local link = {} --[[@as references.Link]]
 
----The references that a kind can hold, its pods' included, with paths from the top.
----@param kind string
----@return fields.Reference[]
-function references.of_kind(kind)
-  local own, template = fields.REFERENCES[kind] or {}, fields.POD_TEMPLATES[kind]
-  local all = lists.copy(own)
-  for _, reference in ipairs(template and fields.POD_REFERENCES or {}) do
-    all[#all + 1] = {
-      path = template .. "spec/" .. reference.path,
-      kind = reference.kind,
-      is_read = reference.is_read,
-      kustomize = reference.kustomize_pods and reference.kustomize_pods[kind],
-    }
-  end
-  return all
-end
-
----@type table<string, { known: fields.Reference[], search: FieldSearch }> By kind.
-local plans = {}
-
----@param doc Tree
----@param kind string
----@param links references.Link[]
-local function add_links(doc, kind, links)
-  if not plans[kind] then
-    local known = references.of_kind(kind)
-    plans[kind] = { known = known, search = host.search(known, true) }
-  end
-  for holder, key, position in edits.each(doc, plans[kind].search) do
-    local reference = plans[kind].known[position]
-    local target = key == "name" and holder.kind or reference.kind
-    if type(holder[key]) == "string" and type(target) == "string" then
-      links[#links + 1] = { holder = holder, key = key, kind = target, is_read = reference.is_read }
+  local function look_up(holder, key, is_map)
+    local name = rules.name_at(holder, key)
+    if name then
+      link.holder, link.key, link.name, link.is_map = holder, key, name, is_map
+      visit(link, index:seen_from(rules.viewpoint(link), link.kind, name))
     end
   end
-end
 
----@param role Tree
----@param links references.Link[]
-local function add_rule_links(role, links)
-  for _, rule in ipairs(resource.maps(role, "rules[*]")) do
-    for _, plural in ipairs(tree.select(rule, "resources[*]")) do
-      local kind = fields.RULE_RESOURCES[plural]
-      for position in ipairs(kind and tree.select(rule, "resourceNames[*]") or {}) do
-        links[#links + 1] = { holder = rule.resourceNames, key = position, kind = kind }
+  local function look_in(holder, key)
+    local value = holder[key]
+    local shape = type(value) == "table" and trees.kind(value)
+    if shape == "list" then
+      for position = 1, #value do
+        look_in(value, position)
+      end
+    elseif shape ~= "map" or not rules.takes_maps then
+      look_up(holder, key, false)
+    elseif value.name ~= nil then
+      look_up(value, "name", true)
+    else
+      report.fail(
+        report.entry(holder, key),
+        "this should name a %s, but it has no `name`",
+        link.kind
+      )
+    end
+  end
+
+  for position = 1, #referrers do
+    local referrer = referrers[position]
+    local plan = rules.plan_of(referrer)
+    local found = plan[1] and host.find(rules.doc_of(referrer), plan.search) or NOTHING
+    for at = 1, #found, 3 do
+      local holder, key, field = found[at], found[at + 1], plan[found[at + 2]]
+      local kind = field.kind
+      if rules.kind_at then
+        kind = rules.kind_at(field, holder, key)
+      end
+      if kind then
+        link.referrer, link.field, link.kind = referrer, field, kind
+        look_in(holder, key)
       end
     end
   end
 end
 
----@param doc Tree
----@return references.Link[]
-function references.links(doc)
-  local links, kind = {}, doc.kind
-  if type(kind) == "string" then
-    add_links(doc, kind, links)
-  end
-  if kind == "Role" or kind == "ClusterRole" then
-    add_rule_links(doc, links)
-  end
-  return links
-end
-
----The resources that a link can mean.
----@param index resource.Index
----@param doc Tree The resource that holds the link.
----@param link references.Link
----@return Tree[]
-function references.targets(index, doc, link)
-  local stated = link.key == "name" and link.holder.namespace
-  local namespace = type(stated) == "string" and stated ~= "" and stated or resource.namespace(doc)
-  return index:find(link.kind, link.holder[link.key], namespace)
+---Makes a link state the name or the namespace that `metadata` has, with its origin.
+---@param link { holder: Tree, key: Key }
+---@param part "name"|"namespace"
+---@param metadata Tree
+function references.write(link, part, metadata)
+  host.copy(link.holder, part == "name" and link.key or part, metadata, part)
 end
 
 return references

@@ -1,5 +1,6 @@
--- The identity of a resource, read so that a malformed one causes no error here.
+-- The identity and the parts of a resource, read so that a malformed one causes no error here.
 
+local fields = require "k8s.fields"
 local tree = require "tree"
 
 local resource = {}
@@ -59,46 +60,17 @@ function resource.maps(root, path)
   return maps
 end
 
----Resources by kind and name, which makes following references linear.
----@class resource.Index
----@field private by_kind table<any, table<string, Tree[]>>
-local Index = {}
-Index.__index = Index
-
----@param docs Tree[]
----@return resource.Index
-function resource.index(docs)
-  local by_kind = {}
-  for _, doc in ipairs(docs) do
-    local kind, name = doc.kind, resource.name(doc)
-    if kind and name then
-      by_kind[kind] = by_kind[kind] or {}
-      by_kind[kind][name] = by_kind[kind][name] or {}
-      table.insert(by_kind[kind][name], doc)
-    end
-  end
-  return setmetatable({ by_kind = by_kind }, Index)
+local POD_TEMPLATES = {}
+for kind, start in pairs(fields.POD_TEMPLATES) do
+  POD_TEMPLATES[kind] = start:sub(1, -2):gsub("/", ".")
 end
 
----Those in `namespace`, or else those that state none and so could be in it. Without a namespace,
----all of that kind and name.
----@param kind any
----@param name any
----@param namespace string?
----@return Tree[]
-function Index:find(kind, name, namespace)
-  local named = self.by_kind[kind] and self.by_kind[kind][name] or {}
-  if not namespace then
-    return named
-  end
-  local exact, unplaced = {}, {}
-  for _, doc in ipairs(named) do
-    local own = resource.namespace(doc)
-    if own == namespace or not own then
-      table.insert(own and exact or unplaced, doc)
-    end
-  end
-  return #exact > 0 and exact or unplaced
+---The pod template of a workload, or a Pod itself.
+---@param doc Tree
+---@return Tree?
+function resource.pod_template(doc)
+  local path = POD_TEMPLATES[doc.kind]
+  return path and resource.maps(doc, path)[1]
 end
 
 return resource

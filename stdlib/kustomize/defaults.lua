@@ -1,7 +1,6 @@
 -- kustomize's built-in field specs: the part of k8s.fields that it knows, and its own additions.
 
 local fields = require "k8s.fields"
-local references = require "k8s.references"
 
 local ADMISSION = "admissionregistration.k8s.io"
 local RBAC = "rbac.authorization.k8s.io"
@@ -217,7 +216,7 @@ local OWN_REFERENCES = {
 ---@param kind string The kind that refers.
 local function add_references(specs, kind)
   local usual = { group = REFERRER_GROUPS[kind], kind = kind }
-  for _, reference in ipairs(references.of_kind(kind)) do
+  for _, reference in ipairs(fields.references_of(kind)) do
     local gvk = reference.path == "spec/serviceName" and STATEFUL_SET or usual
     if reference.kustomize == true then
       add(specs[reference.kind], gvk, reference.path)

@@ -1,125 +1,188 @@
--- Makes the fields that name an object follow its renaming. This runs once, on the whole build.
+-- kustomize's rules for references, which follow their objects once, on the whole build. An object
+-- answers to the names that it had before, as each of the kinds that it had.
 
+local Index = require "k8s.index"
 local Set = require "kustomize.set"
 local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
-local host = require "host.fields"
 local ids = require "kustomize.ids"
 local lists = require "runtime.lists"
-local trees = require "host.tree"
-
-local references = {}
+local references = require "k8s.references"
 
 local NOTHING = {}
+local ANY_KIND = ""
 local SUBJECT_NAMESPACES = edits.path "subjects/namespace"
 
----@class references.Index
----@field by_name table<string, kustomize.Resource[]> By earlier name.
----@field by_scope table<string, table<string, kustomize.Resource[]>> By present scope, then that.
----@field moved table<string, table<string, true>> By original scope: the scopes its objects are in.
-
----@alias references.Path { path: string, target: kustomize.Gvk, is_role: boolean }
-
----The fields in which one type can name others.
----@class references.Plan
----@field search FieldSearch
----@field [integer] references.Path
-
----A field of one resource, and what it may name.
----@class references.Search
----@field index references.Index
----@field referrer kustomize.Resource
+---@class kustomize.ReferenceField: references.Field
 ---@field target kustomize.Gvk
----@field role? kustomize.Gvk What a roleRef says of its target.
----@field other_scopes table<string, true> The namespaces of a RoleBinding's service accounts.
+---@field is_role boolean It is the name in a roleRef.
 
----@param map table
----@param key any
----@return table
-local function ensure(map, key)
-  map[key] = map[key] or {}
-  return map[key]
+---@class kustomize.Link: references.Link
+---@field referrer kustomize.Resource
+---@field field kustomize.ReferenceField
+
+---@class kustomize.ReferencePass
+---@field resources kustomize.Resource[]
+---@field index index.Index
+---@field subject_scopes table<kustomize.Resource, table<string, true>> By RoleBinding.
+---@field moves? table<string, table<string, true>> By original scope: those its objects are in now.
+
+---@param resource kustomize.Resource
+---@return string?
+local function scope_of(resource)
+  local scope = resource.id.scope
+  return scope ~= ids.CLUSTER and scope or nil
 end
 
+---@type index.Rules
+local NAMING = {
+  each_name = function(resource, file)
+    local earlier = Set.earlier_ids(resource)
+    for position = 1, #earlier do
+      file(resource, earlier[position].name)
+    end
+  end,
+  scope_of = scope_of,
+}
+
 ---@param resources kustomize.Resource[]
----@param can_be_named fun(type: kustomize.Type): boolean
----@return references.Index
-local function index_of(resources, can_be_named)
-  local index = { by_name = {}, by_scope = {}, moved = {} }
-  for _, resource in ipairs(resources) do
-    local original = Set.original_id(resource)
-    ensure(index.moved, original.scope)[resource.id.scope] = true
-    local is_indexed = original.type ~= resource.id.type or can_be_named(original.type)
-    for _, id in ipairs(is_indexed and resource.previous or NOTHING) do
-      local named = ensure(index.by_name, id.name)
-      if named[#named] ~= resource then
-        named[#named + 1] = resource
-        table.insert(ensure(ensure(index.by_scope, resource.id.scope), id.name), resource)
+---@return index.Index
+local function index_of(resources)
+  local by_kind = {}
+  for position = 1, #resources do
+    local earlier = Set.earlier_ids(resources[position])
+    for at = 1, #earlier do
+      Index.group(by_kind, earlier[at].type.kind, resources[position])
+    end
+  end
+  by_kind[ANY_KIND] = resources
+  return Index.new(by_kind, NAMING)
+end
+
+---@param known kustomize.NameReference[]
+---@param type kustomize.Type
+---@return references.Plan
+local function plan_for(known, type)
+  local fields = {}
+  for _, target in ipairs(known) do
+    for _, spec in ipairs(target.specs) do
+      if ids.selects(spec, type) then
+        fields[#fields + 1] = {
+          path = spec.path,
+          kind = target.kind or ANY_KIND,
+          target = target,
+          is_role = spec.path:find "roleRef/name$" ~= nil,
+        }
       end
     end
   end
-  return index
+  return references.plan(fields)
+end
+
+---@param known kustomize.NameReference[]
+---@return references.Rules
+local function rules_for(known)
+  local plans = {}
+  return {
+    doc_of = function(resource)
+      return resource.doc
+    end,
+    plan_of = function(resource)
+      local type = Set.original_id(resource).type
+      plans[type] = plans[type] or plan_for(known, type)
+      return plans[type]
+    end,
+    name_at = entries.text,
+    viewpoint = function(link)
+      return scope_of(link.referrer)
+    end,
+    takes_maps = true,
+  }
+end
+
+---@param binding kustomize.Resource
+---@return table<string, true>
+local function read_subject_scopes(binding)
+  local scopes = {}
+  for subject in edits.each(binding.doc, SUBJECT_NAMESPACES) do
+    if subject.kind == "ServiceAccount" then
+      if subject.namespace == null then
+        entries.fail(subject, "namespace", "this namespace is blank; give one, or remove the key")
+      end
+      scopes[entries.text(subject, "namespace")] = true
+    end
+  end
+  scopes[binding.id.scope] = nil
+  return scopes
+end
+
+---A RoleBinding also sees the service accounts of the namespaces that its subjects state.
+---@param pass kustomize.ReferencePass
+---@param link kustomize.Link
+---@param found kustomize.Resource[]
+---@return kustomize.Resource[]
+local function with_other_accounts(pass, link, found)
+  local binding, all = link.referrer, lists.copy(found)
+  pass.subject_scopes[binding] = pass.subject_scopes[binding] or read_subject_scopes(binding)
+  for scope in pairs(pass.subject_scopes[binding]) do
+    for _, resource in ipairs(pass.index:within(scope, link.kind, link.name) or NOTHING) do
+      if resource.id.type.kind == "ServiceAccount" and resource.id.namespace ~= "" then
+        all[#all + 1] = resource
+      end
+    end
+  end
+  return all
 end
 
 ---@param resource kustomize.Resource
 ---@param gvk kustomize.Gvk
 ---@return boolean
 local function was_of(resource, gvk)
-  for _, id in ipairs(resource.previous) do
-    if ids.selects(gvk, id.type) then
+  local earlier = Set.earlier_ids(resource)
+  for position = 1, #earlier do
+    if ids.selects(gvk, earlier[position].type) then
       return true
     end
   end
   return false
 end
 
----@param search references.Search
 ---@param found kustomize.Resource[]
----@param resources kustomize.Resource[]?
----@param accounts_only? boolean
-local function add_fitting(search, found, resources, accounts_only)
-  resources = resources or NOTHING
-  for position = 1, #resources do
-    local resource = resources[position]
-    local id = resource.id
-    if
-      was_of(resource, search.target)
-      and (not search.role or was_of(resource, search.role))
-      and (not accounts_only or id.type.kind == "ServiceAccount" and id.namespace ~= "")
-    then
-      found[#found + 1] = resource
-    end
-  end
-end
-
----The objects of the right kind that once had the name, and that the referrer can see.
----@param search references.Search
----@param name string
+---@param gvk kustomize.Gvk
 ---@return kustomize.Resource[]
-local function candidates(search, name)
-  local found, own_scope, by_scope = {}, search.referrer.id.scope, search.index.by_scope
-  if own_scope == ids.CLUSTER then
-    add_fitting(search, found, search.index.by_name[name])
+local function of_type(found, gvk)
+  if not found[1] or not found[2] and was_of(found[1], gvk) then
     return found
   end
-  add_fitting(search, found, ensure(by_scope, own_scope)[name])
-  add_fitting(search, found, ensure(by_scope, ids.CLUSTER)[name])
-  for scope in next, search.other_scopes do
-    add_fitting(search, found, ensure(by_scope, scope)[name], true)
+  return lists.filter(found, function(resource)
+    return was_of(resource, gvk)
+  end)
+end
+
+---@param resources kustomize.Resource[]
+---@return table<string, table<string, true>>
+local function moves_of(resources)
+  local moves = {}
+  for _, resource in ipairs(resources) do
+    local from = Set.original_id(resource).scope
+    moves[from] = moves[from] or {}
+    moves[from][resource.id.scope] = true
   end
-  return found
+  return moves
 end
 
 ---A stated namespace is an original one if anything in sight came from it, or else a present one.
----@param search references.Search
+---@param pass kustomize.ReferencePass
+---@param link kustomize.Link
 ---@param found kustomize.Resource[]
----@param namespace string
 ---@return kustomize.Resource[]
-local function in_namespace(search, found, namespace)
-  local own_scope, scopes = search.referrer.id.scope, search.index.moved[namespace]
-  local is_original = scopes and (own_scope == ids.CLUSTER or scopes[own_scope])
-  for scope in pairs(search.other_scopes) do
-    is_original = is_original or scopes and scopes[scope]
+local function in_stated_namespace(pass, link, found)
+  pass.moves = pass.moves or moves_of(pass.resources)
+  local namespace, own_scope = entries.text(link.holder, "namespace"), scope_of(link.referrer)
+  local went_to = pass.moves[namespace]
+  local is_original = went_to and (not own_scope or went_to[own_scope])
+  for scope in pairs(pass.subject_scopes[link.referrer] or NOTHING) do
+    is_original = is_original or went_to and went_to[scope]
   end
   return lists.filter(found, function(resource)
     return (is_original and Set.original_id(resource) or resource.id).scope == namespace
@@ -137,145 +200,68 @@ local function end_alike(a, b, allows_none)
   return a.text == b.text and end_alike(a.inner, b.inner, true)
 end
 
----Of several, keeps those that were given the same prefixes and suffixes as the referrer.
+---Keeps those that were given the same prefixes and suffixes as the referrer.
 ---@param found kustomize.Resource[]
 ---@param referrer kustomize.Resource
+---@param allows_none boolean To have none counts as the same.
 ---@return kustomize.Resource[]
-local function narrow(found, referrer)
-  for _, allows_none in ipairs(found[2] and { true, false } or NOTHING) do
-    found = not found[2] and found
-      or lists.filter(found, function(resource)
-        return end_alike(resource.prefix, referrer.prefix, allows_none)
-          and end_alike(resource.suffix, referrer.suffix, allows_none)
-      end)
-  end
-  return found
+local function with_like_affixes(found, referrer, allows_none)
+  return lists.filter(found, function(resource)
+    return end_alike(resource.prefix, referrer.prefix, allows_none)
+      and end_alike(resource.suffix, referrer.suffix, allows_none)
+  end)
 end
 
----@param search references.Search
----@param holder Tree With `key`, the entry that has the name.
----@param key Key
----@param has_namespace boolean Whether `holder.namespace` goes with it.
-local function follow(search, holder, key, has_namespace)
-  local name = entries.text(holder, key)
-  if not search.index.by_name[name] then
-    return
+---@param pass kustomize.ReferencePass
+---@param link kustomize.Link
+---@param found kustomize.Resource[] Those in sight that once had the kind and the name.
+---@return kustomize.Resource[]
+local function narrow(pass, link, found)
+  local holder, referrer = link.holder, link.referrer
+  if referrer.id.type.kind == "RoleBinding" then
+    found = with_other_accounts(pass, link, found)
   end
-  local found = candidates(search, name)
-  if has_namespace and holder.namespace ~= nil and holder.namespace ~= null then
-    found = in_namespace(search, found, entries.text(holder, "namespace"))
+  found = of_type(found, link.field.target)
+  if link.field.is_role and holder.apiGroup and holder.kind then
+    local stated = { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
+    found = of_type(found, stated)
   end
-  found = narrow(found, search.referrer)
+  if found[1] and link.is_map and holder.namespace ~= nil and holder.namespace ~= null then
+    found = in_stated_namespace(pass, link, found)
+  end
+  if found[2] then
+    found = with_like_affixes(found, referrer, true)
+  end
+  return found[2] and with_like_affixes(found, referrer, false) or found
+end
+
+---@param link kustomize.Link
+---@param found kustomize.Resource[] They must agree on what the link is to state.
+local function follow(link, found)
   local chosen = found[1]
-  for _, rival in ipairs(found) do
-    if
-      rival.id.name ~= chosen.id.name
-      or has_namespace and rival.id.namespace ~= chosen.id.namespace
-    then
-      entries.fail(holder, key, "'%s' could mean %s", name, Set.describe(found))
+  for position = 2, #found do
+    local rival = found[position].id
+    if rival.name ~= chosen.id.name or link.is_map and rival.namespace ~= chosen.id.namespace then
+      entries.fail(link.holder, link.key, "'%s' could mean %s", link.name, Set.describe(found))
     end
   end
   if chosen then
-    entries.copy(holder, key, chosen.doc.metadata, "name")
-    if has_namespace and chosen.id.namespace ~= "" then
-      entries.copy(holder, "namespace", chosen.doc.metadata, "namespace")
+    references.write(link, "name", chosen.doc.metadata)
+    if link.is_map and chosen.id.namespace ~= "" then
+      references.write(link, "namespace", chosen.doc.metadata)
     end
-  end
-end
-
----@param search references.Search
----@param holder Tree
----@param key Key
-local function follow_value(search, holder, key)
-  local value = holder[key]
-  local kind = trees.kind(value)
-  if kind == "list" then
-    for position in ipairs(value) do
-      follow_value(search, value, position)
-    end
-  elseif not kind then
-    follow(search, holder, key, false)
-  elseif value.name == nil then
-    entries.fail(holder, key, "this should name a %s, but it has no `name`", search.target.kind)
-  else
-    follow(search, value, "name", true)
-  end
-end
-
----@param resource kustomize.Resource
----@return table<string, true>
-local function subject_namespaces(resource)
-  local namespaces = NOTHING
-  if resource.id.type.kind == "RoleBinding" then
-    namespaces = {}
-    for subject in edits.each(resource.doc, SUBJECT_NAMESPACES) do
-      if subject.kind == "ServiceAccount" then
-        if subject.namespace == null then
-          entries.fail(subject, "namespace", "this namespace is blank; give one, or remove the key")
-        end
-        namespaces[entries.text(subject, "namespace")] = true
-      end
-    end
-    namespaces[resource.id.scope] = nil
-  end
-  return namespaces
-end
-
----@param known kustomize.NameReference[]
----@param type kustomize.Type
----@return references.Plan
-local function links_of(known, type)
-  local links = {}
-  for _, target in ipairs(known) do
-    for _, spec in ipairs(target.specs) do
-      if ids.selects(spec, type) then
-        links[#links + 1] =
-          { path = spec.path, target = target, is_role = spec.path:find "roleRef/name$" ~= nil }
-      end
-    end
-  end
-  links.search = host.search(links)
-  return links
-end
-
----@param index references.Index
----@param resource kustomize.Resource
----@param links references.Plan
-local function update_one(index, resource, links)
-  local search = { index = index, referrer = resource, other_scopes = subject_namespaces(resource) }
-  for holder, key, position in edits.each(resource.doc, links.search) do
-    local link = links[position]
-    local states_role = link.is_role and holder.apiGroup and holder.kind
-    search.target = link.target
-    search.role = states_role
-        and { group = entries.text(holder, "apiGroup"), kind = entries.text(holder, "kind") }
-      or nil
-    follow_value(search, holder, key)
   end
 end
 
 ---@param set kustomize.Set
 ---@param known kustomize.NameReference[]
-function references.update(set, known)
-  local links, targets = {}, {}
-  for _, resource in ipairs(set:all()) do
-    local type = Set.original_id(resource).type
-    if not links[type] then
-      links[type] = links_of(known, type)
-      for _, link in ipairs(links[type]) do
-        targets[link.target.kind or ""] = true
-      end
-    end
-  end
-  local index = index_of(set:all(), function(type)
-    return targets[type.kind] or targets[""]
+local function update(set, known)
+  local resources = set:all()
+  local pass = { resources = resources, index = index_of(resources), subject_scopes = {} }
+  references.each(pass.index, resources, rules_for(known), function(link, found)
+    ---@cast link kustomize.Link
+    follow(link, narrow(pass, link, found))
   end)
-  for _, resource in ipairs(set:all()) do
-    local own = links[Set.original_id(resource).type]
-    if own[1] then
-      update_one(index, resource, own)
-    end
-  end
 end
 
-return references
+return { update = update }

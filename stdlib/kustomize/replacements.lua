@@ -185,9 +185,10 @@ end
 ---@param resource kustomize.Resource
 ---@return boolean
 local function has_matching_id(selector, resource)
+  local earlier = Set.earlier_ids(resource)
   return Set.any_id(resource, function(id)
     -- An earlier id has the namespace that was in effect, and the present one only what is stated.
-    local is_earlier = id ~= resource.id or id == resource.previous[#resource.previous]
+    local is_earlier = id ~= resource.id or id == earlier[#earlier]
     return selector.type(id.type)
       and selector.name(id.name)
       and selector.namespace(is_earlier and id.scope or id.namespace)

@@ -50,6 +50,12 @@ function Set.original_id(resource)
   return resource.previous[1] or resource.id
 end
 
+---@param resource kustomize.Resource
+---@return kustomize.Id[] ids Oldest first. Not to be changed.
+function Set.earlier_ids(resource)
+  return resource.previous
+end
+
 ---Whether `test` holds for the present id or an earlier one.
 ---@param resource kustomize.Resource
 ---@param test fun(id: kustomize.Id): boolean?

@@ -70,6 +70,32 @@ test("prefix and suffix follow the references to what they rename", function()
   )
 end)
 
+test(
+  "a name in a role's rule follows once, and only for the resources that the rule lists",
+  function()
+    local rules = {
+      { resources = { "configmaps", "secrets" }, resourceNames = { "web" } },
+      { resources = { "pods" }, resourceNames = { "web" } },
+    }
+    local docs = k8s.prefix({
+      { kind = "Role", metadata = { name = "reader" }, rules = rules },
+      { kind = "ConfigMap", metadata = { name = "web" } },
+      { kind = "Secret", metadata = { name = "a-web" } },
+    }, "a-")
+    test.equal(each_at(docs[1].rules, "resourceNames[1]"), "a-web web")
+  end
+)
+
+test("an override sees the namespace that an earlier one gave", function()
+  local function override(namespace)
+    return { kind = "Service", metadata = { name = "web", namespace = namespace } }
+  end
+  k8s.override(shop(), { override "one", override "one" })
+  test.fails(function()
+    k8s.override(shop(), { override "one", override "two" })
+  end, "matches no resource")
+end)
+
 test("a reference stays within its namespace", function()
   local docs = shop()
   docs[1].metadata.namespace, docs[3].metadata.namespace = "one", "two"
