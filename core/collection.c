@@ -1,7 +1,8 @@
 /* The entries of maps and lists: an array in document order.
  *
- * A large map adds an open-addressed index. Deleting from a map leaves a hole, an entry without a
- * value, so that the index stays true. Holes close when someone next asks for a position. */
+ * A small map has a tag for each key, so that a search reads few keys besides the right one. A
+ * large one has an open-addressed index instead. Deleting from a map leaves a hole, an entry
+ * without a value, so that both stay true. Holes close when someone next asks for a position. */
 #include <stdlib.h>
 
 #include "core/buffer.h"
@@ -23,10 +24,30 @@ static void index_add(Node *map, size_t position) {
   map->index[bucket] = (uint32_t)position + 1;
 }
 
-static void index_rebuild(Node *map) {
-  memset(map->index, 0, index_size(map) * sizeof *map->index);
+static uint8_t tag_of(Text key) {
+  if (!key.length) return 0;
+  return (uint8_t)(key.length * 37 + (size_t)key.bytes[0] * 5 + (size_t)key.bytes[key.length - 1]);
+}
+
+static void register_key(Node *map, size_t position) {
+  if (map->indexed) {
+    index_add(map, position);
+  } else if (position < sizeof map->tags) {
+    map->tags[position] = tag_of(map->entries[position].key->string);
+  }
+}
+
+static void register_all_keys(Node *map) {
+  if (map->indexed) memset(map->index, 0, index_size(map) * sizeof *map->index);
   for (size_t i = 0; i < map->used; i++)
-    index_add(map, i);
+    register_key(map, i);
+}
+
+/* Gives a map an index that suits its capacity. */
+static void index_build(Heap *heap, Node *map) {
+  map->index = heap_bytes(heap, index_size(map) * sizeof *map->index);
+  map->indexed = true;
+  register_all_keys(map);
 }
 
 /* Takes a const map because nothing changes that a caller can see. */
@@ -37,14 +58,17 @@ void map_close_holes(const Node *map) {
     if (map->entries[i].value) compacted->entries[kept++] = map->entries[i];
   }
   compacted->used = kept;
-  if (map->index) index_rebuild(compacted);
+  register_all_keys(compacted);
 }
 
 static void make_room(Heap *heap, Node *collection) {
   if (collection->count > INT32_MAX / 2) fail_out_of_memory(heap);
   uint32_t capacity = collection->count < 2 ? 4 : collection->count * 2;
   Entry *entries = heap_bytes(heap, capacity * sizeof *entries);
-  collection->index = NULL;
+  if (collection->indexed) {
+    collection->indexed = false;
+    register_all_keys(collection);
+  }
   memcpy(entries, tree_entry(collection, 0), collection->count * sizeof *entries);
   collection->entries = entries;
   collection->capacity = capacity;
@@ -52,15 +76,25 @@ static void make_room(Heap *heap, Node *collection) {
 
 void tree_append(Heap *heap, Node *collection, Entry entry) {
   if (collection->used == collection->capacity) make_room(heap, collection);
-  if (!collection->index && collection->used >= SMALLEST_INDEXED_MAP && is_map(collection)) {
-    collection->index = heap_bytes(heap, index_size(collection) * sizeof *collection->index);
-    index_rebuild(collection);
-  }
+  if (!collection->indexed && collection->used >= SMALLEST_INDEXED_MAP && is_map(collection))
+    index_build(heap, collection);
   collection->entries[collection->used] = entry;
-  if (collection->index) index_add(collection, collection->used);
+  if (is_map(collection)) register_key(collection, collection->used);
   collection->used++;
   collection->count++;
   collection->undecided = false;
+}
+
+Node *collection_copy(Heap *heap, const Node *model) {
+  Node *copy = collection_like(heap, model, model->count);
+  memcpy(copy->entries, tree_entry(model, 0), model->count * sizeof(Entry));
+  copy->count = copy->used = model->count;
+  if (!model->indexed) {
+    memcpy(copy->tags, model->tags, sizeof copy->tags);
+  } else if (copy->count) {
+    index_build(heap, copy);
+  }
+  return copy;
 }
 
 bool settle_as_list(Node *node) {
@@ -123,9 +157,11 @@ static Entry *find_by_index(const Node *map, Text key, bool or_hole) {
 }
 
 static inline Entry *find_entry(const Node *map, Text key, bool or_hole) {
-  if (map->index) return find_by_index(map, key, or_hole);
-  for (Entry *entry = map->entries; entry < map->entries + map->used; entry++) {
-    if (has_key(entry, key, or_hole)) return entry;
+  if (map->indexed) return find_by_index(map, key, or_hole);
+  uint8_t tag = tag_of(key);
+  for (size_t i = 0; i < map->used; i++) {
+    if (i < sizeof map->tags && map->tags[i] != tag) continue;
+    if (has_key(&map->entries[i], key, or_hole)) return &map->entries[i];
   }
   return NULL;
 }

@@ -9,6 +9,8 @@ enum {
   PAGE_SIZE = 32 << 10,
   MARKED = 1, /* in the low bits of a header, which a type's address leaves free */
   FREE = 2,
+  CACHE_LINE = 64,
+  RING_SIZE = 32,
 };
 
 /* ASan sees the bounds of an object only if it was allocated alone. */
@@ -60,6 +62,7 @@ static Cell *take_small_cell(Heap *heap, size_t cell_size) {
   Cell *cell = class->free;
   if (cell) {
     class->free = cell->next_free;
+    __builtin_prefetch(class->free);
     return cell;
   }
   if (!class->newest ||
@@ -109,22 +112,35 @@ static bool grow_pending(Heap *heap) {
 
 void heap_mark(Heap *heap, const void *object) {
   if (!object) return;
-  Cell *cell = (Cell *)((char *)object - offsetof(Cell, next_free));
-  if (cell->header & MARKED) return;
-  cell->header |= MARKED;
-  if (!type_of(cell) || !type_of(cell)->trace) return;
   if (heap->pending.count == heap->pending.capacity && !grow_pending(heap)) {
     heap->pending.overflowed = true;
     return;
   }
-  heap->pending.cells[heap->pending.count++] = cell;
+  heap->pending.cells[heap->pending.count++] = (Cell *)((char *)object - offsetof(Cell, next_free));
 }
 
-/* Returns false if there was no memory to find everything that is alive. */
+static void mark_cell(Heap *heap, Cell *cell) {
+  if (cell->header & MARKED) return;
+  cell->header |= MARKED;
+  if (type_of(cell) && type_of(cell)->trace) type_of(cell)->trace(heap, &cell->next_free);
+}
+
+/* Returns false if there was no memory to find everything that is alive.
+ *
+ * Most cells of a large heap are not in the cache, so each waits in a ring while it is fetched. */
 static bool trace_pending(Heap *heap) {
-  while (heap->pending.count) {
-    const Cell *cell = heap->pending.cells[--heap->pending.count];
-    type_of(cell)->trace(heap, &cell->next_free);
+  Cell *ring[RING_SIZE] = {0};
+  for (size_t turn = 0, waiting = 0; waiting || heap->pending.count; turn++) {
+    Cell **place = &ring[turn % RING_SIZE];
+    if (*place) {
+      mark_cell(heap, *place);
+      waiting--;
+    }
+    *place = heap->pending.count ? heap->pending.cells[--heap->pending.count] : NULL;
+    if (!*place) continue;
+    __builtin_prefetch(*place);
+    __builtin_prefetch((char *)*place + CACHE_LINE);
+    waiting++;
   }
   bool complete = !heap->pending.overflowed;
   free(heap->pending.cells);

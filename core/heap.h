@@ -41,7 +41,7 @@ struct Heap {
   Page *pages;
   SizeClass classes[SIZE_CLASSES];
   struct {
-    Cell **cells; /* marked, but not yet traced */
+    Cell **cells; /* reached, but not yet looked at */
     size_t count, capacity;
     bool overflowed;
   } pending;

@@ -53,6 +53,11 @@ struct Layout {
   Slot slots[];
 };
 
+/* Tells by its address, and so without reading the slot. Accepts a NULL layout. */
+static inline bool layout_has_slot(const Layout *layout, const Slot *slot) {
+  return layout && (uintptr_t)slot - (uintptr_t)layout->slots < layout->count * sizeof *slot;
+}
+
 static inline bool is_block_style(Style style) {
   return style == STYLE_LITERAL || style == STYLE_FOLDED;
 }

@@ -96,6 +96,7 @@ static inline Text text_take_span(Text *rest, const char *set) {
   return taken;
 }
 
+/* Must not change: the fixed entropy that users' snapshots hold is made from it. */
 uint64_t text_hash(Text text);
 
 #endif

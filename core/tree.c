@@ -12,20 +12,23 @@ static void trace_node(Heap *heap, const void *object) {
   if (!is_collection(node)) return;
 
   if (node->entries != (const Entry *)(node + 1)) heap_mark(heap, node->entries);
-  heap_mark(heap, node->index);
+  if (node->indexed) heap_mark(heap, node->index);
   heap_mark(heap, node->layout);
   for (const Entry *entry = node->entries; entry < node->entries + node->used; entry++) {
     heap_mark(heap, entry->key);
     heap_mark(heap, entry->value);
-    if (entry->slot) heap_mark(heap, entry->slot->layout);
+    if (entry->slot && !layout_has_slot(node->layout, entry->slot))
+      heap_mark(heap, entry->slot->layout);
   }
 }
 
 static const ObjectType NODE_TYPE = {.trace = trace_node};
 
+enum { SCALAR_SIZE = offsetof(Node, layout) };
+
 /* A string's bytes and a collection's first entries follow the node, in `extra` bytes. */
 static Node *node_new(Heap *heap, Origin origin, Type type, size_t extra) {
-  Node *node = heap_new(heap, &NODE_TYPE, sizeof *node + extra);
+  Node *node = heap_new(heap, &NODE_TYPE, (type < TYPE_LIST ? SCALAR_SIZE : sizeof *node) + extra);
   node->type = (uint8_t)type;
   node->origin = origin;
   return node;
@@ -64,8 +67,9 @@ Node *number_new(Heap *heap, Origin origin, double value) {
 
 Node *string_new(Heap *heap, Origin origin, Text value) {
   Node *node = node_new(heap, origin, TYPE_STRING, value.length + 1);
-  if (value.length) memcpy(node + 1, value.bytes, value.length);
-  node->string = (Text){(const char *)(node + 1), value.length};
+  char *bytes = (char *)node + SCALAR_SIZE;
+  if (value.length) memcpy(bytes, value.bytes, value.length);
+  node->string = (Text){bytes, value.length};
   return node;
 }
 
@@ -73,7 +77,7 @@ Node *scalar_copy(Heap *heap, const Node *scalar) {
   bool has_bytes = scalar->type == TYPE_STRING;
   Node *copy = has_bytes ? string_new(heap, NO_ORIGIN, scalar->string) : null_new(heap, NO_ORIGIN);
   Text bytes = copy->string;
-  *copy = *scalar;
+  memcpy(copy, scalar, SCALAR_SIZE);
   if (has_bytes) copy->string = bytes;
   return copy;
 }
@@ -111,13 +115,10 @@ const char *type_phrase(const Node *node) {
 static Node *copy_at_depth(Heap *heap, const Node *node, int depth) {
   if (!is_collection(node)) return (Node *)node;
   check_depth(heap, node->origin, depth);
-  Node *copy = collection_like(heap, node, node->count);
+  Node *copy = collection_copy(heap, node);
   copy->go_nil = node->go_nil;
-  for (size_t i = 0; i < node->count; i++) {
-    Entry entry = *tree_entry(node, i);
-    entry.value = copy_at_depth(heap, entry.value, depth + 1);
-    tree_append(heap, copy, entry);
-  }
+  for (Entry *entry = copy->entries; entry < copy->entries + copy->count; entry++)
+    entry->value = copy_at_depth(heap, entry->value, depth + 1);
   return copy;
 }
 

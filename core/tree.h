@@ -42,13 +42,15 @@ typedef struct Entry {
 } Entry;
 
 struct Node {
-  uint8_t type;    /* Type */
-  uint8_t style;   /* Style */
-  bool tagged;     /* its spelling means this value only after the tag it was read with */
-  bool undecided;  /* an empty map that may yet turn out to be a list */
-  uint8_t go_type; /* GoType: a distinction that only templates make */
-  bool go_nil;     /* an empty collection that is nil to a template, and so null in JSON */
-  bool misleading; /* its origin spells it, but Kubernetes would read that as another value */
+  uint8_t type;        /* Type */
+  uint8_t style;       /* Style */
+  uint8_t go_type;     /* GoType: a distinction that only templates make */
+  bool tagged : 1;     /* its spelling means this value only after the tag it was read with */
+  bool undecided : 1;  /* an empty map that may yet turn out to be a list */
+  bool go_nil : 1;     /* an empty collection that is nil to a template, and so null in JSON */
+  bool misleading : 1; /* its origin spells it, but Kubernetes would read that as another value */
+  bool indexed : 1;    /* a map that has an `index` */
+  uint32_t handle;     /* the host's number for this very node, or 0 */
   Origin origin;
   union {
     bool boolean;
@@ -63,9 +65,14 @@ struct Node {
       uint32_t count; /* entries that are alive */
       uint32_t used;  /* those, and the holes that map_delete has left */
       uint32_t capacity;
-      uint32_t owner;  /* the host's mark on a document, which copies keep; 0 if it has none */
-      uint32_t *index; /* in a large map: a hash table of positions plus one */
+      uint32_t owner; /* the host's mark on a document, which copies keep; 0 if it has none */
+
+      /* A scalar's memory ends here. */
       const Layout *layout;
+      union {
+        uint32_t *index; /* in a large map: a hash table of positions plus one */
+        uint8_t tags[8]; /* in a small one: a byte of hash for each of the first keys */
+      };
     };
   };
 };
@@ -150,6 +157,9 @@ static inline Node *list_new(Heap *heap, Origin origin) {
 
 /* An empty collection with the type, style, origin and layout of `model`. */
 Node *collection_like(Heap *heap, const Node *model, size_t capacity);
+
+/* The same with the entries of `model`, whose values are then shared. */
+Node *collection_copy(Heap *heap, const Node *model);
 
 /* Turns an undecided collection into a list, and says whether `node` is now one. */
 bool settle_as_list(Node *node);

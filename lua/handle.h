@@ -1,7 +1,8 @@
 /* Heap objects as Lua values.
  *
- * A weak table keeps one userdata for each object, so == is identity and a handle works as a table
- * key. The handles that Lua still holds are the heap's roots. */
+ * Each handle is a userdata with a number in a weak array. Those that Lua still holds are the
+ * heap's roots. A tree remembers its number and has one handle at a time, so == is identity and a
+ * tree works as a table key. */
 #ifndef LUA_HANDLE_H
 #define LUA_HANDLE_H
 
@@ -18,7 +19,11 @@ void push_weak_table(lua_State *L, const char *mode);
 void handles_open(lua_State *L);
 void handles_mark(lua_State *L, Heap *heap);
 
-void push_handle(lua_State *L, const HandleType *type, const void *object);
+/* Makes a new handle. Returns its number, which is never 0. */
+uint32_t push_handle(lua_State *L, const HandleType *type, const void *object);
+
+/* Pushes nothing, and returns false, unless `object` still has the handle of that number. */
+bool push_existing_handle(lua_State *L, uint32_t number, const void *object);
 
 /* NULL if the value at `index` is no handle of that type. */
 void *to_handle(lua_State *L, int index, const HandleType *type);

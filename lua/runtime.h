@@ -14,9 +14,17 @@
 #include "lua/allocator.h"
 #include "lua/surroundings.h"
 
+/* See handle.h. */
+typedef struct Handles {
+  int reference;     /* to their array, in the registry */
+  uint32_t count;    /* the highest number so far */
+  uint32_t searched; /* how far the search for free numbers has come */
+} Handles;
+
 typedef struct Runtime {
   Heap heap;
   Allocator allocator;
+  Handles handles;
   lua_State *thread; /* the one that entered last */
   size_t next_collection;
   size_t garbage_allowance; /* the growth between collections while little is alive */

@@ -44,11 +44,16 @@ bool is_null(lua_State *L, int index) {
 
 /* Nodes to Lua */
 
+static void push_tree(lua_State *L, Node *tree) {
+  if (!push_existing_handle(L, tree->handle, tree))
+    tree->handle = push_handle(L, &TREE_HANDLE, tree);
+}
+
 void push_node(lua_State *L, const Node *node) {
   if (!node) {
     lua_pushnil(L);
   } else if (is_collection(node)) {
-    push_handle(L, &TREE_HANDLE, node);
+    push_tree(L, (Node *)node);
   } else if (is_string(node)) {
     push_text(L, node->string);
   } else if (node->type == TYPE_INTEGER) {
