@@ -25,10 +25,10 @@ Link *trace_site(Heap *heap, Origin site, const Node *input);
 typedef struct Gap {
   const Node *key; /* NULL for an item of a list */
   Link *link;      /* a null that replaced the entry, or else a condition that skipped it */
+  Text rest;       /* of a skipped line: what follows it in its block */
 } Gap;
 
-/* Of Gap, the latest first: what was removed from `holder`, or from a value that was printed as it.
- */
+/* Of Gap, the latest first: what was removed from `holder`, or from a value printed as it. */
 Buffer trace_removals(Heap *heap, const Node *holder);
 
 /* Of Gap: the conditions that kept a template from writing into `holder` a line that starts

@@ -58,7 +58,7 @@ static void search_output(Search *search) {
 static void add_removals(Search *search, const Node *holder) {
   for (const Event *event = history_of(holder->origin); event; event = event->earlier) {
     if (event->kind != EVENT_REMOVED) continue;
-    Gap gap = {event->key, trace_value(search->heap, event->value)};
+    Gap gap = {.key = event->key, .link = trace_value(search->heap, event->value)};
     buffer_push(&search->gaps, &gap, sizeof gap);
   }
 }
@@ -115,8 +115,8 @@ static size_t find_line(Origin block, Text opening, size_t at) {
   return at;
 }
 
-static void add_skip(Search *search, const Part *part, const Node *key) {
-  Gap gap = {key, trace_site(search->heap, part->maker, tree_value(part->value, 0))};
+static void add_skip(Search *search, const Part *part, const Node *key, Text rest) {
+  Gap gap = {key, trace_site(search->heap, part->maker, tree_value(part->value, 0)), rest};
   buffer_push(&search->gaps, &gap, sizeof gap);
 }
 
@@ -126,7 +126,7 @@ static void visit_skipped(Search *search, const Part *part, size_t indent) {
   for (size_t at = block.start; (at = find_line(block, search->opening, at)) != TEXT_NOT_FOUND;
        at++) {
     if (!lines_up(search->holder, indent + column_at(block.source->text, at))) continue;
-    add_skip(search, part, NULL);
+    add_skip(search, part, NULL, TEXT(""));
     return;
   }
 }
@@ -144,8 +144,9 @@ static void visit_skipped_lines(Search *search, const Part *part, size_t indent)
   Text text = block.source->text;
   for (size_t at = block.start; (at = find_line(block, search->opening, at)) != TEXT_NOT_FOUND;
        at++) {
-    Text before = text_slice(text, 0, at + strcspn(text.bytes + at, "\r\n"));
-    add_skip(search, part, string_new(search->heap, NO_ORIGIN, before));
+    size_t end = at + strcspn(text.bytes + at, "\r\n");
+    add_skip(search, part, string_new(search->heap, NO_ORIGIN, text_slice(text, 0, end)),
+             end < block.end ? text_slice(text, end, block.end) : TEXT(""));
   }
 }
 

@@ -98,6 +98,7 @@ static void push_gaps(lua_State *L, Buffer found) {
   for (size_t i = 0; i < found.length / sizeof *gaps; i++) {
     push_link(L, gaps[i].link);
     set_node(L, "key", gaps[i].key);
+    set_text(L, "rest", gaps[i].rest);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
 }

@@ -64,7 +64,7 @@ commands.ALL = {
     name = "explain",
     forms = { { "PATH KIND/NAME FIELD", "say where a value came from, and what it replaced" } },
     flags = {
-      "format app cluster jobs keep-going allow-cycles kube-version schema",
+      "format stop-at-apps app cluster jobs keep-going allow-cycles kube-version schema",
       PARAMS,
       SOURCES,
       SANDBOX,

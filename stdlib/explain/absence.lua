@@ -81,17 +81,18 @@ function absence.causes(place, path, causes)
   return causes
 end
 
----@param holder Tree
+---@param place explain.Place Of a collection.
 ---@param step PathStep
 ---@return string
-local function describe_lack(holder, step)
+local function describe_lack(place, step)
+  local holder = place.value
   if step.kind == "match" then
     local names = {}
     for _, item in pairs(holder) do
       local name = trees.kind(item) == "map" and item[step.key] or nil
       names[#names + 1] = name ~= nil and not trees.kind(name) and tostring(name) or nil
     end
-    local hint = #names > 0 and report.choices(step.value, names) or ""
+    local hint = #names > 0 and not place.is_secret and report.choices(step.value, names) or ""
     return ("has no item with %s=%s%s"):format(step.key, step.value, hint)
   elseif next(holder) == nil then
     return "is empty"
@@ -133,7 +134,7 @@ function absence.describe(place, path)
     ("%s%s %s%s"):format(
       place.path == "" and "the resource" or place.path,
       where ~= "" and (" (%s)"):format(where) or "",
-      is_collection and describe_lack(place.value, step) or "is " .. check.describe(place.value),
+      is_collection and describe_lack(place, step) or "is " .. check.describe(place.value),
       deeper and "; there is " .. deeper or ""
     )
   )

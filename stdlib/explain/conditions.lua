@@ -7,33 +7,46 @@ local conditions = {}
 
 local KIND_LINE = "\nkind:%s*[\"']?(%w+)"
 
+---The name of a resource that was never written. What its template would compute may be anything,
+---and so may a name that is not the first field of its metadata.
+---@param rest string Of the template, after the line with the kind.
+---@return string glob
+local function name_in(rest)
+  local document = rest:match "^(.-)\n%-%-%-" or rest
+  local line = document:match "\nmetadata:%s*{?%s*name:%s*([^\r\n]*)" or ""
+  return line:gsub("{{.*}}", "*"):gsub("{{.*", "*"):match "^[\"']?([^%s\"',}]+)" or "*"
+end
+
 ---@param chart helm.Chart
----@param is_wanted fun(kind: string): boolean
----@return string? kind The first such that its templates state.
-local function find_kind(chart, is_wanted)
+---@param subject explain.Subject
+---@return string? kind Of the first resource in its templates that may be meant.
+local function find_kind(chart, subject)
   for _, template in ipairs(chart.templates) do
-    for kind in ("\n" .. template.content):gmatch(KIND_LINE) do
-      if is_wanted(kind) then
+    local text = "\n" .. template.content
+    for kind, stop in text:gmatch(KIND_LINE .. "()") do
+      if subject:means_kind(kind) and subject:fits_name(name_in(text:sub(stop))) then
         return kind
       end
     end
   end
 end
 
----The conditions that kept charts from writing a resource of some kind.
+---The conditions that kept charts from writing a resource that may be the one meant.
 ---@param taken explain.ChartNotes
----@param is_wanted fun(kind: string): boolean
+---@param subject explain.Subject
 ---@return { kind: string, link: history.Link }[]
-function conditions.of_kind(taken, is_wanted)
+function conditions.of_resource(taken, subject)
   local found = {}
   for _, output in ipairs(taken.outputs) do
     for _, link in ipairs(history.skipped_lines("kind:", output)) do
       local kind = ("\n" .. link.key):match(KIND_LINE .. "[^\n]*$")
-      found[#found + 1] = kind and is_wanted(kind) and { kind = kind, link = link } or nil
+      if kind and subject:means_kind(kind) and subject:fits_name(name_in(link.rest)) then
+        table.insert(found, { kind = kind, link = link })
+      end
     end
   end
   for _, subchart in ipairs(taken.subcharts) do
-    local kind = find_kind(subchart.chart, is_wanted)
+    local kind = find_kind(subchart.chart, subject)
     found[#found + 1] = kind
       and { kind = kind, link = history.trace(subchart.holder, subchart.key) }
   end

@@ -4,7 +4,6 @@ local absence = require "explain.absence"
 local conditions = require "explain.conditions"
 local history = require "host.history"
 local lists = require "runtime.lists"
-local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local steps = require "explain.steps"
 local syntax = require "host.syntax"
@@ -145,37 +144,6 @@ local function explain_absent(place, doc, path)
   field.steps = without_repeats(field.steps)
   field.note = field.state == "unset" and absence.describe(place, path) or nil
   return field
-end
-
----Our spelling of a JSON pointer or a JSONPath, which count from 0.
----@param text string
----@return string? path Nil for any other text.
-local function from_other_notation(text)
-  local path
-  if text:find "^/" then
-    path = ""
-    for key in text:gmatch "/([^/]*)" do
-      key = key:gsub("~1", "/"):gsub("~0", "~")
-      path = walk.extend(path, key:find "^%d%d?$" and tonumber(key) + 1 or key)
-    end
-  elseif text:find "^{[.$].*}$" or text:find "^%$%." or text:find "%[%?%(" then
-    path = text:gsub("^{(.*)}$", "%1"):gsub("^%$?%.", ""):gsub("%[(%d%d?)%]", function(index)
-      return ("[%d]"):format(index + 1)
-    end)
-    path = path:gsub("%[%?%(@%.(%w+) *== *[\"']?(.-)[\"']?%)%]", "[%1=%2]")
-  end
-  return path
-end
-
----Fails if it is no path. As in yq, it may start with a dot.
----@param text string
----@return PathStep[]
-function fields.parse_path(text)
-  local ours = from_other_notation(text)
-  if ours then
-    report.fail(nil, "a path reads like Lua and counts from 1; for '%s', write %s", text, ours)
-  end
-  return trees.steps((text:gsub("^%.", "")))
 end
 
 ---@param doc Tree

@@ -24,8 +24,8 @@ end
 function explain.describe(doc, path, paint, beside)
   local confidential, fields = require "explain.confidential", require "explain.fields"
   -- A Lua array of documents is no tree, but its copy keeps their histories.
-  local found =
-    fields.explain(trees.kind(doc) and doc or trees.copy(doc), fields.parse_path(path or ""))
+  local root = trees.kind(doc) and doc or trees.copy(doc)
+  local found = fields.explain(root, require("explain.walk").parse(path or ""))
   confidential.hide(found, confidential.find(beside or {}))
   return require("explain.text").of(found, paint or colour.plain)
 end

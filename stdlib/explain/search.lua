@@ -12,6 +12,7 @@ local report = require "runtime.report"
 local resource = require "k8s.resource"
 local scopes = require "render.scopes"
 local syntax = require "host.syntax"
+local walk = require "explain.walk"
 
 ---@class explain.Resource
 ---@field kind string
@@ -30,7 +31,7 @@ local syntax = require "host.syntax"
 ---@class explain.Haul
 ---@field matches explain.Match[]
 ---@field former explain.Match[] Those that had the name until they were renamed or deleted.
----@field omitted explain.Match? The conditions that left out resources of the kind.
+---@field omitted explain.Match? The conditions that may have left it out.
 ---@field others string[] KIND/NAME of the rest.
 
 ---@class explain.Search
@@ -55,7 +56,7 @@ function Search.new(wanted, field, flags)
   omissions.take()
   return setmetatable({
     subject = Subject.new(wanted),
-    path = fields.parse_path(field),
+    path = walk.parse(field),
     flags = flags,
     groups = {},
     by_explanation = {},
@@ -83,9 +84,7 @@ end
 ---@param notes explain.ChartNotes
 ---@return explain.Match?
 function Search:find_omitted(docs, owner, notes)
-  local omitted = conditions.of_kind(notes, function(kind)
-    return self.subject:means_kind(kind)
-  end)
+  local omitted = conditions.of_resource(notes, self.subject)
   if not omitted[1] then
     return nil
   end
@@ -194,13 +193,14 @@ end
 ---An Application or ApplicationSet that was given is explained without its sources.
 ---@param read render.Inputs
 function Search:run(read)
-  local matched = 0
+  local matched, stops_at_apps = 0, self.flags.stop_at_apps
   if self.subject:means_kind "ApplicationSet" then
     self:take(self:examine(read.applications))
-  elseif self.subject:means_kind "Application" then
+  end
+  if not self.groups[1] and (stops_at_apps or self.subject:means_kind "Application") then
     matched = self:look(read, true)
   end
-  if not self.groups[1] then
+  if not self.groups[1] and not stops_at_apps then
     matched = matched + self:look(read, false)
   end
   if not self.groups[1] then

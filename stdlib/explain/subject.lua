@@ -59,6 +59,13 @@ function Subject:means_kind(kind)
     or wanted == kind:gsub("y$", "ies")
 end
 
+---Whether a name that is only known as a glob could be the one meant.
+---@param glob string
+---@return boolean
+function Subject:fits_name(glob)
+  return self.name:find "[*?[]" ~= nil or encoding.matches_glob(self.name, glob)
+end
+
 ---@param doc Tree
 ---@param word string
 ---@return boolean

@@ -47,7 +47,7 @@ end
 ---@param line string
 ---@param width integer
 ---@return string
-function text.fit(line, width)
+local function fit(line, width)
   line = colour.printable(line)
   if width_of(line) <= width then
     return line
@@ -64,7 +64,7 @@ local function row_of(step, branch)
     branch = branch,
     label = LABELS[step.relation][1],
     style = LABELS[step.relation][2],
-    value = step.relation ~= "set" and text.fit(step.value or "", WIDEST_VALUE) or "",
+    value = step.relation ~= "set" and fit(step.value or "", WIDEST_VALUE) or "",
     place = colour.printable(place or step.relation ~= "cut" and "(built-in)" or ""),
     text = step.text or "",
   }
@@ -115,9 +115,9 @@ end
 ---@return explain.Row
 local function row_of_entry(entry, step, prefix)
   local row = row_of(step, "")
-  row.label = text.fit(entry.path:sub(#prefix + 1):gsub("^%.", ""), WIDEST_KEY) .. ":"
+  row.label = fit(entry.path:sub(#prefix + 1):gsub("^%.", ""), WIDEST_KEY) .. ":"
   row.style = entry.value and "bold" or "red"
-  row.value = entry.value and text.fit(entry.value, WIDEST_VALUE) or "removed by"
+  row.value = entry.value and fit(entry.value, WIDEST_VALUE) or "removed by"
   return row
 end
 
@@ -195,7 +195,7 @@ local function add_table(rows, lines, paint)
         paint("dim", row.branch) .. paint(row.style, row.label) .. " " .. row.value,
         (" "):rep(start_width - width_of_start(row) + 2) .. paint("cyan", row.place),
         (" "):rep(place_width - width_of(row.place) + 2),
-        paint("dim", text.fit(row.text, text_width)),
+        paint("dim", fit(row.text, text_width)),
       }
     table.insert(lines, "  " .. line:match "^.*%S")
   end
@@ -211,7 +211,7 @@ function text.heading(field)
   elseif field.state ~= "set" then
     return HEADINGS[field.state]:format(path)
   end
-  return field.value and path .. ": " .. text.fit(field.value, WIDEST_LINE) or path .. ":"
+  return field.value and path .. ": " .. fit(field.value, WIDEST_LINE) or path .. ":"
 end
 
 ---@param field explain.Field

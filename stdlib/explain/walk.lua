@@ -42,6 +42,37 @@ function walk.extend(path, key, item)
   return ("%s[%s]"):format(path, syntax.write_json(key))
 end
 
+---Our spelling of a JSON pointer or a JSONPath, which count from 0.
+---@param text string
+---@return string? path Nil for any other text.
+local function from_other_notation(text)
+  local path
+  if text:find "^/" then
+    path = ""
+    for key in text:gmatch "/([^/]*)" do
+      key = key:gsub("~1", "/"):gsub("~0", "~")
+      path = walk.extend(path, key:find "^%d%d?$" and tonumber(key) + 1 or key)
+    end
+  elseif text:find "^{[.$].*}$" or text:find "^%$%." or text:find "%[%?%(" then
+    path = text:gsub("^{(.*)}$", "%1"):gsub("^%$?%.", ""):gsub("%[(%d%d?)%]", function(index)
+      return ("[%d]"):format(index + 1)
+    end)
+    path = path:gsub("%[%?%(@%.(%w+) *== *[\"']?(.-)[\"']?%)%]", "[%1=%2]")
+  end
+  return path
+end
+
+---Fails if it is no path. As in yq, it may start with a dot.
+---@param text string
+---@return PathStep[]
+function walk.parse(text)
+  local ours = from_other_notation(text)
+  if ours then
+    report.fail(nil, "a path reads like Lua and counts from 1; for '%s', write %s", text, ours)
+  end
+  return trees.steps((text:gsub("^%.", "")))
+end
+
 ---@param place explain.Place Of a collection.
 ---@param key Key
 ---@return explain.Place

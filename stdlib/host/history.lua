@@ -13,6 +13,7 @@ local history = {}
 ---@field replaced history.Link[] The most recent first.
 ---@field is_cut boolean There is more than a trace may hold.
 ---@field key string? Of a removal from a map.
+---@field rest string? From `skipped_lines`: what follows the line in its block.
 
 function history.enable() end
 

@@ -255,6 +255,25 @@ END
 run explain logic ing/a spec
 fails "a resource that a condition left out" "nothing that is rendered is ing/a" \
   "the chart's Ingress is left out by a condition" logic/templates/optional.yaml:1 "from true  logic/values.yaml:1"
+run explain logic ing/b spec
+ok "is not blamed for another name" lacks "$err" condition
+put logic/templates/extra.yaml <<'END'
+{{- if .Values.none }}
+kind: ConfigMap
+metadata:
+  name: "{{ .Release.Name }}-extra" # on demand
+---
+kind: ConfigMap
+metadata:
+  name: {{ if .Values.fast }}hare{{ else }}snail{{ end }}.txt
+{{- end }}
+END
+for name in shop-extra snail.txt 'shop-*'; do
+  run explain logic "cm/$name" data
+  fails "a computed name fits $name" "left out by a condition" extra.yaml:1
+done
+run explain logic cm/test data
+is "a misspelt name gets the near ones instead" "$(grep -c ConfigMap/text <<<"$err"):$(grep -c condition <<<"$err")" 1:0
 run explain logic Secret/a data
 is "the condition of a Secret shows no value" "$(grep -c optional.yaml:7 <<<"$err"):$(grep -c mine <<<"$err")" 1:0
 run explain logic ConfigMap/text data.config.two.b
@@ -273,6 +292,8 @@ for switch in store.on tags.data; do
 done
 run explain aliased --set store.on=false Service/db spec
 ok "is not blamed for a kind that it lacks" lacks "$err" condition
+run explain aliased --set store.on=false ConfigMap/other data
+ok "or a name" lacks "$err" condition
 
 # Secrets
 
@@ -343,6 +364,10 @@ for field in . data.token; do
   ok "what was removed from a Secret is named in $field" holds "$out" "removed by" kustomization.yaml:6
   is "and stays hidden" "$(grep -c 'hunter\|aHVudGVy' <<<"$out")" 0
 done
+
+put users.yaml <<<'{ apiVersion: v1, kind: Secret, metadata: { name: a }, stringData: { users: "[{ pin: hunter2 }]" } }'
+run explain users.yaml Secret/a 'stringData.users[pin=x]'
+is "a Secret's values are not offered as choices" "$(grep -c 'no item' <<<"$out"):$(grep -c hunter <<<"$out")" 1:0
 
 put token.lua <<'END'
 local map = k8s.config_map { name = "a", literals = { token = secret.env "TOKEN" } }
@@ -854,6 +879,10 @@ run explain over Deployment/p-web 'a[0]'
 fails "a bad path" "lists count from 1"
 run explain "${fleet[@]}" set.yaml --cluster none Deployment/web spec
 fails "a filter that matches nothing" "no Application matches"
+run explain "${fleet[@]}" set.yaml --stop-at-apps Deployment/web spec
+fails "--stop-at-apps renders no source" "there is Application/web-prod" "only the Applications"
+run explain "${fleet[@]}" set.yaml --stop-at-apps app/web-prod spec.project
+traces "but explains an Application" 'set by set.yaml:11'
 run explain over Deployment/p-web spec -o out.txt
 fails "-o" "explain takes no"
 sed s,example.com,example.org, app.yaml >other.yaml
