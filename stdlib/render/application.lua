@@ -21,7 +21,6 @@ local LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
 ---@field owner render.Owner
 ---@field set Tree? In a fleet: the ApplicationSet that made it.
 ---@field parent render.Application? In a fleet: what deploys it, or its set.
----@field private found render.Source[]?
 local Application = {}
 Application.__index = Application
 
@@ -121,33 +120,37 @@ function Application:source_specs()
   return { types.decode("Source", self.doc.spec.source) }
 end
 
+---One that does not only holds files for the others.
+---@param spec Tree
+---@return boolean
+local function gives_resources(spec)
+  return (spec.path or spec.chart or spec.repoURL:find "^oci://") ~= nil
+end
+
 ---The sources that give resources.
 ---@return render.Source[]
 function Application:sources()
-  if self.found then
-    return self.found
-  end
   local specs, found = self:source_specs(), {}
   local references = Source.references_of(specs)
-  local is_multiple = tree.get(self.doc, "spec.sources[1]") ~= nil
   for _, spec in ipairs(specs) do
-    if spec.path or spec.chart or spec.repoURL:find "^oci://" then
+    if gives_resources(spec) then
       found[#found + 1] = Source.new(self, spec, references)
-    elseif not is_multiple then
+    elseif not tree.get(self.doc, "spec.sources[1]") then
       report.fail(
         spec,
         "this source needs a path or a chart; the root of a repository is `path: .`"
       )
     end
   end
-  self.found = found
   return found
 end
 
 ---Does the work that Applications share, such as downloading, so that workers inherit it.
 function Application:prepare()
-  for _, source in ipairs(self:sources()) do
-    source:prepare()
+  for _, spec in ipairs(self:source_specs()) do
+    if gives_resources(spec) then
+      Source.prepare(self, spec)
+    end
   end
 end
 

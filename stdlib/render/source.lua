@@ -6,6 +6,7 @@ local documents = require "runtime.documents"
 local files = require "runtime.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
 local sources = require "sources"
 local tree = require "tree"
 local types = require "render.types"
@@ -126,6 +127,24 @@ function Source.new(application, spec, references)
   return source
 end
 
+---@type table<string, integer> By folder or chart: how many sources have named it.
+local uses = {}
+
+---Finds the repository of a source, and loads what several Applications take from it. What only one
+---uses is left to its worker, unless it may need downloads.
+---@param application render.Application
+---@param spec Tree
+function Source.prepare(application, spec)
+  local key = repository_of(spec).root .. "\0" .. (spec.path or "")
+  uses[key] = (uses[key] or 0) + 1
+  if uses[key] == (sandbox.flags.fetch and 1 or 2) then
+    local source = Source.new(application, spec, {})
+    if source.type.prepare then
+      source.type.prepare(source)
+    end
+  end
+end
+
 ---Argo CD's build environment.
 ---@return table<string, string>
 function Source:variables()
@@ -220,12 +239,6 @@ function Source:locate(text, where)
     report.fail(where, "%s leads out of the repository, which Argo CD refuses", text)
   end
   return repository, name --[[@as string]]
-end
-
-function Source:prepare()
-  if self.type.prepare then
-    self.type.prepare(self)
-  end
 end
 
 ---@return Tree[]

@@ -142,7 +142,7 @@ local function file_parameters(source, settings)
   return flags
 end
 
----@type table<string, helm.Chart|false> By path; false for one that is wanted but not loaded.
+---@type table<string, helm.Chart> By path.
 local known = {}
 
 ---@param source render.Source
@@ -156,18 +156,10 @@ local function load_chart(source)
     )
   end
   known[source.path] = known[source.path] or charts.load(source.path)
-  return known[source.path] --[[@as helm.Chart]]
+  return known[source.path]
 end
 
----A chart that one Application uses is left to its worker, unless it may need downloads.
----@param source render.Source
-function helm.prepare(source)
-  if known[source.path] == nil and not sandbox.flags.fetch then
-    known[source.path] = false
-  else
-    load_chart(source)
-  end
-end
+helm.prepare = load_chart
 
 ---@param source render.Source
 ---@return Tree[]
