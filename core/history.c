@@ -66,10 +66,12 @@ static bool is_placeholder(const Node *node) {
 static Node *replace_whole(Heap *heap, Node *kept, const Node *old, const Node *given) {
   if (is_placeholder(old)) return kept;
   if (is_same_statement(heap, old, given)) {
-    bool has_news = history_of(given->origin) && is_same_place(kept->origin, given->origin);
-    return has_news ? history_move(heap, kept, given->origin) : kept;
+    // On its way, it may have gained notes that the old one lacks.
+    bool has_notes = history_of(given->origin) && is_same_place(kept->origin, given->origin);
+    return has_notes ? history_move(heap, kept, given->origin) : kept;
   }
   if (kept != old) return add_event(heap, kept, EVENT_REPLACED, old);
+  // An equal value was assigned, and the old node stays for its spelling.
   if (!given->origin.source || is_collection(given)) return kept;
   return add_event(heap, kept, EVENT_RESTATED, add_event(heap, (Node *)given, EVENT_REPLACED, old));
 }

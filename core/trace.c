@@ -158,8 +158,7 @@ static bool is_value_run_as_template(const Link *link, Origin maker) {
   return text && text->origin.source && link->site.source && link->site.source != maker.source;
 }
 
-/* Whether a condition chose between texts within one line, as in `{{ if .a }}1{{ else }}2{{ end
- * }}`. */
+/* Whether a condition chose within one line, as in `{{ if .a }}1{{ else }}2{{ end }}`. */
 static bool is_choice_in_line(Heap *heap, const Part *skip) {
   Origin block = skip->value->origin;
   Text line = origin_line(heap, skip->maker);
@@ -178,9 +177,9 @@ static void follow_span(Tracer *tracer, Link *link, const Node *string, size_t s
   // The link of a rendered string is at that string already.
   Link *first_line = link->position.file && !link->site.source ? link : NULL;
   for (const Part *part = parts.items; part < parts.items + parts.count; part++) {
-    if (part->is_skip ? !is_choice_in_line(tracer->heap, part)
-                      : !part->value && !part->maker.source)
-      continue;
+    bool is_shown =
+        part->is_skip ? is_choice_in_line(tracer->heap, part) : part->value || part->maker.source;
+    if (!is_shown) continue;
     Origin maker = part->maker;
     Link *line = first_line ? first_line : link;
     if (maker.source && is_value_run_as_template(line, maker)) {

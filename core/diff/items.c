@@ -35,7 +35,7 @@ static size_t *holders_of(ValueTable *table, const Node *list, const Node *field
   return holders;
 }
 
-static bool is_single(const ItemSide *side, size_t position) {
+static bool is_unpaired(const ItemSide *side, size_t position) {
   return position != NO_VALUE && side->partners[position] == NO_VALUE;
 }
 
@@ -50,12 +50,13 @@ static void pair_by_field(Heap *heap, Pairing *pairing, const Node *field) {
     size_t old = old_holders[number];
     size_t new = new_holders[number];
     if (old == before->list->count || new == after->list->count) continue;
-    if (is_single(before, old) && is_single(after, new)) {
+    if (is_unpaired(before, old) && is_unpaired(after, new)) {
       join(before, old, after, new);
       before->keys[old] = after->keys[new] = field;
     }
-    if (is_single(before, old) && !before->keys[old]) before->keys[old] = field;
-    if (is_single(after, new) && !after->keys[new]) after->keys[new] = field;
+    // An item that only one list has is named by the field too, and is not paired by likeness.
+    if (is_unpaired(before, old) && !before->keys[old]) before->keys[old] = field;
+    if (is_unpaired(after, new) && !after->keys[new]) after->keys[new] = field;
   }
 }
 
@@ -142,7 +143,7 @@ static void pair_equals(Heap *heap, Run before, Run after) {
     holders[value_table_add(&table, run_item(before, i))] = before.positions[i];
   for (size_t i = 0; i < after.count; i++) {
     size_t number = value_table_find(&table, run_item(after, i));
-    if (number != NO_VALUE && is_single(before.side, holders[number]))
+    if (number != NO_VALUE && is_unpaired(before.side, holders[number]))
       join(before.side, holders[number], after.side, after.positions[i]);
   }
 }

@@ -65,7 +65,7 @@ static Node *schema_fields(Heap *heap, Schema schema) {
   return fields;
 }
 
-static bool is_set(Heap *heap, Schema schema) {
+static bool is_set_schema(Heap *heap, Schema schema) {
   return string_is(schema_keyword(heap, schema, "x-kubernetes-list-type"), "set") ||
          (string_is(schema_keyword(heap, schema, "x-kubernetes-patch-strategy"), "merge") &&
           !schema_keyword(heap, schema, "x-kubernetes-patch-merge-key"));
@@ -123,13 +123,14 @@ static void compare_lists(Comparison *comparison, Place before, Place after, Sch
                           int depth) {
   Heap *heap = comparison->heap;
   Node *fields = schema_fields(heap, schema);
-  bool is_unordered = fields->count > 0 || is_set(heap, schema);
+  bool is_set = is_set_schema(heap, schema);
+  bool is_unordered = fields->count > 0 || is_set;
   for (size_t i = 0; i < comparison->keys.count; i++) {
     const ListKey *key = &comparison->keys.items[i];
     if (trail_matches(after.trail, &key->path)) add_fields(heap, fields, key->ways);
   }
   list_append(heap, fields, string_new(heap, NO_ORIGIN, TEXT("name")));
-  Pairing pairing = pair_items(heap, before.value, after.value, fields, is_set(heap, schema));
+  Pairing pairing = pair_items(heap, before.value, after.value, fields, is_set);
 
   if (is_reordered(&pairing.before)) {
     Difference *order =

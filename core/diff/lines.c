@@ -30,9 +30,10 @@ static Buffer make_rows(Heap *heap, const Node *before, const Node *after) {
   const size_t *partners = sequence_align(heap, old_numbers, new_numbers, table.count);
   Buffer rows = buffer_new(heap);
   for (size_t i = 0, j = 0; i < before->count || j < after->count;) {
-    int mark = i == before->count ? '+' : partners[i] == NO_VALUE ? '-' : ' ';
-    if (mark == ' ' && partners[i] != j) mark = '+';
-    Row row = {(char)mark, mark == '+' ? tree_value(after, j) : tree_value(before, i), i, j};
+    char mark = '+';
+    if (i < before->count && partners[i] == NO_VALUE) mark = '-';
+    if (i < before->count && partners[i] == j) mark = ' ';
+    Row row = {mark, mark == '+' ? tree_value(after, j) : tree_value(before, i), i, j};
     buffer_push(&rows, &row, sizeof row);
     i += mark != '+';
     j += mark != '-';
@@ -71,6 +72,7 @@ Node *diff_lines(Heap *heap, Text before, Text after, size_t context) {
   Node *out = list_new(heap, NO_ORIGIN);
   for (size_t first = 0; first < count; first++) {
     if (rows[first].mark == ' ') continue;
+    // A hunk goes on while the context of one change reaches that of the next.
     size_t last = first;
     for (size_t next = first; next < count && next <= last + 2 * context + 1; next++) {
       if (rows[next].mark != ' ') last = next;

@@ -96,7 +96,8 @@ local function counterparts(old, new)
     elseif path == new then
       path = old
     end
-    return path ~= "-" and select(2, files.kind(path)) and files.read(path) or nil
+    local is_regular = path ~= "-" and select(2, files.kind(path))
+    return is_regular and files.read(path) or nil
   end
 end
 
@@ -110,6 +111,7 @@ local function two_paths(flags)
   end, flags)
   host_files.grant(flags.operands[1], "read")
   local source = open_path(flags.operands[2], flags)
+  -- What the old side has fetched goes into the lock file too. `get` reads that file first.
   for _, added in ipairs(old.lock == lock.path() and old.locked or {}) do
     lock.get(added.keys)
     lock.set(added.keys, added.entry)
@@ -161,22 +163,16 @@ local function add_warnings(found, old, flags)
     table.insert(found.warnings, text)
   end
   for _, problem in ipairs(old.problems) do
-    add(
-      ("%s\n  so this does not render at %s, and what it gives now shows as added"):format(
-        problem,
-        flags.base or flags.operands[1]
-      )
-    )
+    local note = "\n  so this does not render at %s, and what it gives now shows as added"
+    add(problem .. note:format(flags.base or flags.operands[1]))
   end
   for _, problem in ipairs(found.failures) do
     add(problem .. "\n  so it is left out of the comparison")
   end
   validate.report(found.findings)
   if #found.findings > 0 then
-    table.insert(
-      found.warnings,
-      (require("validate.display").text(found.findings, false):gsub("\n$", ""))
-    )
+    local text = require("validate.display").text(found.findings, false):gsub("\n$", "")
+    table.insert(found.warnings, text)
   end
 end
 
@@ -214,5 +210,8 @@ return function(flags)
   places.blame(found.groups, read_old)
   add_warnings(found, old, flags)
   deliver(found, flags)
-  return has_failed and 2 or #found.removed + #found.groups + #old.problems > 0 and 1 or 0
+  if has_failed then
+    return 2
+  end
+  return #found.removed + #found.groups + #old.problems > 0 and 1 or 0
 end

@@ -11,6 +11,7 @@ local blocks = {}
 local MOST_LISTED = 10
 local MARKS = { added = "+", removed = "-", changed = "~" }
 
+---Many resources are only counted, by kind.
 ---@param list string[]
 ---@param verb string
 ---@param identities diff.Identity[]
@@ -20,11 +21,8 @@ local function add_resources(list, verb, identities)
     return pairing.describe(is_long and { kind = identity.kind } or identity)
   end)
   for _, name in ipairs(names) do
-    list[#list + 1] = ("    %s %s%s"):format(
-      verb,
-      name,
-      is_long and (" (%d)"):format(counts[name]) or ""
-    )
+    local count = is_long and (" (%d)"):format(counts[name]) or ""
+    table.insert(list, ("    %s %s%s"):format(verb, name, count))
   end
 end
 
@@ -32,24 +30,23 @@ end
 ---@param removed diff.Removed[]
 ---@return string[][]
 function blocks.of_removed(removed)
-  local found, details, by_details = {}, {}, {}
+  local headings, all_details = {}, {}
   for _, app in ipairs(removed) do
-    local list = { "    " .. app.reason }
-    add_resources(list, "deletes", app.deleted)
-    add_resources(list, "leaves", app.kept)
-    local key = table.concat(list, "\n")
-    if not by_details[key] then
-      by_details[key] = {}
-      found[#found + 1], details[#found + 1] = by_details[key], list
+    local details = { "    " .. app.reason }
+    add_resources(details, "deletes", app.deleted)
+    add_resources(details, "leaves", app.kept)
+    local key = table.concat(details, "\n")
+    if not headings[key] then
+      headings[key] = {}
+      table.insert(all_details, details)
     end
     local verdict = app.cascades and "deletion cascades" or "deletion does not cascade"
-    table.insert(
-      by_details[key],
-      ("- Application/%s on %s: removed; %s"):format(app.name, app.cluster, verdict)
-    )
+    local heading = ("- Application/%s on %s: removed; %s"):format(app.name, app.cluster, verdict)
+    table.insert(headings[key], heading)
   end
-  for position, list in ipairs(details) do
-    lists.append(found[position], list)
+  local found = {}
+  for position, details in ipairs(all_details) do
+    found[position] = lists.append(headings[table.concat(details, "\n")], details)
   end
   return found
 end

@@ -1,6 +1,7 @@
 -- What Argo CD deletes once an Application or a resource is gone from Git.
 
 local kinds = require "k8s.kinds"
+local lists = require "runtime.lists"
 local resource = require "k8s.resource"
 local tree = require "host.tree"
 
@@ -28,15 +29,11 @@ end
 ---@return string?
 local function sync_option(name, doc, app)
   local own = tree.get(doc, 'metadata.annotations["argocd.argoproj.io/sync-options"]')
-  for _, options in ipairs {
-    { own },
-    app and tree.select(app, "spec.syncPolicy.syncOptions[*]") or {},
-  } do
-    for _, text in ipairs(options) do
-      local value = (",%s,"):format(text):match(",%s*" .. name .. "=(%a+)%s*,")
-      if value then
-        return value
-      end
+  local inherited = app and tree.select(app, "spec.syncPolicy.syncOptions[*]") or {}
+  for _, text in ipairs(lists.append({ own }, inherited)) do
+    local value = (",%s,"):format(text):match(",%s*" .. name .. "=(%a+)%s*,")
+    if value then
+      return value
     end
   end
 end
@@ -81,13 +78,20 @@ end
 
 ---@param doc Tree
 ---@return boolean
-function deletion.is_hook(doc)
+local function is_hook(doc)
   local hook = tree.get(doc, 'metadata.annotations["argocd.argoproj.io/hook"]')
   if hook ~= nil then
     return hook ~= "Skip"
   end
   hook = tree.get(doc, 'metadata.annotations["helm.sh/hook"]')
   return hook ~= nil and hook ~= "crd-install"
+end
+
+---Argo CD deletes a hook before it creates it again, and does so to anything under Force=true.
+---@param doc Tree
+---@return boolean
+function deletion.is_made_anew(doc)
+  return is_hook(doc) or sync_option("Force", doc) == "true"
 end
 
 ---What becomes of a resource that its Application no longer has.
@@ -97,7 +101,7 @@ end
 ---@return string
 function deletion.pruning(doc, app, is_empty)
   local option = sync_option("Prune", doc, app)
-  if deletion.is_hook(doc) then
+  if is_hook(doc) then
     return "a hook, which is never pruned"
   elseif option == "false" then
     return "stays on the cluster, by Prune=false"
@@ -181,12 +185,8 @@ function deletion.verdict(removal)
     return { cascades = false, reason = reason }
   end
   local reason = "it has the resources finalizer"
-  if
-    parent
-    and not removal.new_set
-    and not removal.parent_verdict
-    and not prunes_by_itself(parent)
-  then
+  local is_left_to_parent = not removal.new_set and not removal.parent_verdict
+  if parent and is_left_to_parent and not prunes_by_itself(parent) then
     reason = ("%s, and goes once %s is synced with pruning"):format(reason, parent.metadata.name)
   end
   return { cascades = true, reason = reason }

@@ -162,8 +162,9 @@ end
 ---of LFS, decrypted or re-encoded.
 ---@param commit string
 function Git:find_filtered(commit)
-  local plain = ":(exclude,attr:!filter !ident !working-tree-encoding)"
-  for path in self:run("ls-files", "-z", "--with-tree=" .. commit, "--", ".", plain):gmatch "%Z+" do
+  local without_plain = ":(exclude,attr:!filter !ident !working-tree-encoding)"
+  local output = self:run("ls-files", "-z", "--with-tree=" .. commit, "--", ".", without_plain)
+  for path in output:gmatch "%Z+" do
     self.filtered[path] = true
   end
 end
@@ -187,6 +188,7 @@ end
 ---@return table<string, diff.Object>? objects By name.
 function Git:list(id)
   local content, objects, position = self:read(id .. "^{tree}"), {}, 1
+  -- Each entry is "MODE NAME\0" and an id in binary, which is spelt out four bytes at a time.
   local word_count = math.floor(#id / 8)
   local layout, spelling = ">" .. ("I4"):rep(word_count), ("%08x"):rep(word_count)
   while content and position <= #content do
@@ -201,7 +203,7 @@ function Git:list(id)
   return content and objects
 end
 
----Whether this is the content of a file, which takes less time to tell than to ask git for that.
+---Whether `content` is the file with this id. Hashing it is quicker than asking git for the file.
 ---@param content string
 ---@param id string
 ---@return boolean

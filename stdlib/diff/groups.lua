@@ -50,6 +50,7 @@ local function key_of(field)
   )
 end
 
+---Notes that the latest target has a change, which is the same wherever its key is.
 ---@param key string
 ---@param change diff.Change
 ---@param field diff.Field?
@@ -85,12 +86,12 @@ function Groups:add(scope, change)
   self.counts.immutable = self.counts.immutable + (is_immutable and 1 or 0)
 end
 
-local RANKS = { removed = 1, changed = 3, added = 4 }
+local RANKS = { removed = 1, immutable = 2, changed = 3, added = 4 }
 
 ---@param group diff.Group
 ---@return integer
 local function rank_of(group)
-  return group.is_immutable and 2 or RANKS[group.status]
+  return RANKS[group.is_immutable and "immutable" or group.status]
 end
 
 ---What can do harm comes first, and then what reaches furthest.

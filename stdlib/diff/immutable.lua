@@ -8,6 +8,12 @@ local tree = require "host.tree"
 ---Says whether a change at or below its path is refused.
 ---@alias diff.Rule fun(old: Tree, new: Tree, difference: host.Difference): any
 
+---@param value any
+---@return boolean
+local function is_nothing(value)
+  return value == nil or value == null
+end
+
 local function always()
   return true
 end
@@ -23,7 +29,7 @@ end
 local function defaults_to(path, default)
   local function value_in(doc)
     local value = tree.get(doc, path)
-    return (value == nil or value == null) and default or value
+    return is_nothing(value) and default or value
   end
   return function(old, new)
     return not tree.equal(value_in(old), value_in(new))
@@ -88,6 +94,7 @@ local SCHEDULING_PATHS = {
   "^spec%.template%.spec%.affinity%.nodeAffinity",
 }
 
+---Where a suspended Job's pods are to run may still change.
 ---@type diff.Rule
 local function job_template(old, _, difference)
   for _, pattern in ipairs(tree.get(old, "spec.suspend") == true and SCHEDULING_PATHS or {}) do
@@ -98,6 +105,7 @@ local function job_template(old, _, difference)
   return true
 end
 
+---An indexed Job may change them together with its parallelism.
 ---@type diff.Rule
 local function job_completions(_, new)
   return tree.get(new, "spec.completionMode") ~= "Indexed"
@@ -255,20 +263,6 @@ local function breaks_crd_rule(difference, new)
   return difference.old ~= nil and difference.new ~= nil and forbids_change(schema)
 end
 
----Argo CD deletes a hook before it creates it again, and does so to anything under Force=true.
----@param doc Tree
----@return boolean
-local function is_made_anew(doc)
-  local options = tree.get(doc, 'metadata.annotations["argocd.argoproj.io/sync-options"]')
-  return deletion.is_hook(doc) or tostring(options):find "Force=true" ~= nil
-end
-
----@param value any
----@return boolean
-local function is_nothing(value)
-  return value == nil or value == null
-end
-
 ---@param difference host.Difference
 ---@param old Tree
 ---@param new Tree
@@ -283,5 +277,5 @@ return function(difference, old, new)
     is_refused = breaks_crd_rule(difference, new)
   end
   local is_renamed = is_refused and tree.get(old, "metadata.name") ~= tree.get(new, "metadata.name")
-  return is_refused and not is_renamed and not is_made_anew(new)
+  return is_refused and not is_renamed and not deletion.is_made_anew(new)
 end

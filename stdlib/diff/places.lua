@@ -33,8 +33,10 @@ local function add_link(spans, link)
   for _, input in ipairs(link.inputs) do
     add_link(spans, input)
   end
+  -- The lines of a literal block follow that of its key.
   local is_block = #link.inputs == 0 and type(link.value) == "string" and link.text:find "|[-+]?$"
-  add_span(spans, link, is_block and select(2, link.value:gsub("[^\n]*\n?", "")) or 0)
+  local line_count = is_block and select(2, link.value:gsub("[^\n]*\n?", "")) or 0
+  add_span(spans, link, line_count)
 end
 
 ---@param root Tree

@@ -32,7 +32,7 @@ local snapshot = require "diff.snapshot"
 ---@field present table<string, string|true> By the key of a scope that is still there: its packed Application.
 ---@field failed table<string, true> Names.
 ---@field sets table<string, Tree> The new ApplicationSets.
----@field undecided { scope: diff.Scope, result: diff.Result }[]
+---@field undecided { scope: diff.Scope, result: diff.Result }[] Either new, or moved from another cluster.
 ---@field groups diff.Groups
 ---@field report diff.Report
 local Review = {}
@@ -68,8 +68,7 @@ function Review:keep(scope, outcome)
   for _, change in ipairs(outcome.changes) do
     self.groups:add(scope, change)
   end
-  local findings = self.report.findings
-  lists.append(findings, outcome.findings)
+  lists.append(self.report.findings, outcome.findings)
 end
 
 ---@param scope diff.Scope
@@ -212,7 +211,10 @@ return function(old, source, flags, strip)
       review:take(...)
     end,
     fail = function(problem, name)
-      table.insert(report.failures, flags.keep_going and problem or error(problem, 0))
+      if not flags.keep_going then
+        error(problem, 0)
+      end
+      table.insert(report.failures, problem)
       review.failed[name] = true
     end,
     meet_set = function(object, set)

@@ -41,13 +41,18 @@ function snapshot.take(source, flags)
   end
   local positions = {}
   local function pass_over(problem)
-    table.insert(taken.problems, (flags.base or flags.keep_going) and problem or error(problem, 0))
+    if not flags.base and not flags.keep_going then
+      error(problem, 0)
+    end
+    table.insert(taken.problems, problem)
   end
   local function add_record(scope, result, declaration)
     local record = { scope = scope, resources = {}, homes = result.homes }
     for position, bytes in ipairs(result.packed) do
-      positions[bytes] = positions[bytes] or #taken.packed + 1
-      taken.packed[positions[bytes]] = taken.packed[positions[bytes]] or bytes
+      if not positions[bytes] then
+        table.insert(taken.packed, bytes)
+        positions[bytes] = #taken.packed
+      end
       record.resources[position] = positions[bytes]
     end
     record.declaration = declaration and host.pack(declaration)

@@ -64,6 +64,7 @@ end
 local function explain_removal(place, doc, removal)
   local old, secrecy = (removal.replaced[1] or {}).value, secrecy_at(place, doc)
   secrecy.values = secrecy.values or secrets.is_hidden_key(place.value, removal.key)
+  -- The position that an item had is not known, so one without a name is shown as [*].
   local path = walk.extend(place.path, removal.key or 0, old):gsub("%[0%]$", "[*]")
   return { path = path, state = "removed", steps = { steps.of(removal, "removed", secrecy) } }
 end

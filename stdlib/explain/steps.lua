@@ -162,15 +162,15 @@ end
 ---@param link history.Link
 ---@param relation explain.Relation
 ---@param secrecy explain.Secrecy
----@param result any The nearest value above it.
+---@param result any? The nearest value above it.
 ---@return explain.Step
-local function convert(link, relation, secrecy, result)
+function steps.of(link, relation, secrecy, result)
   local step, seen = bare_step(link, relation, secrecy), {}
   if link.value ~= nil then
     result = link.value
   end
   local function add(other, its_relation)
-    local below = convert(other, its_relation, secrecy, result)
+    local below = steps.of(other, its_relation, secrecy, result)
     local identity = its_relation .. identity_of(below)
     local is_echo = #below.steps == 0 and identity_of(below) == identity_of(step)
     step.steps[#step.steps + 1] = not seen[identity] and not is_echo and below or nil
@@ -194,14 +194,6 @@ end
 ---@return string
 function steps.unquoted(json)
   return json:match '^"(.*)"$' or json
-end
-
----@param link history.Link
----@param relation explain.Relation
----@param secrecy explain.Secrecy
----@return explain.Step
-function steps.of(link, relation, secrecy)
-  return convert(link, relation, secrecy, nil)
 end
 
 return steps

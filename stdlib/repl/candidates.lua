@@ -53,9 +53,8 @@ end
 ---@return repl.Candidates
 local function of_globals(word, globals)
   local spellings = {}
-  for name, topic in pairs(documented "") do
-    local is_module = topic.kind == "module" and name:find "^%l" and name ~= "test"
-    spellings[name] = is_module and name or nil
+  for _, name in ipairs(help.modules()) do
+    spellings[name] = name
   end
   for name, value in pairs(members_of(globals)) do
     spellings[name] = name .. (type(value) == "function" and "(" or "")
@@ -162,14 +161,11 @@ local function of_files(content, quote)
   local is_listed, names = pcall(files.list, folder == "" and "." or folder)
   local spellings = {}
   for _, name in ipairs(is_listed and names or {}) do
-    if
-      name:sub(1, #word) == word
-      and (word ~= "" or not name:find "^%.")
-      and not name:find "%c"
-    then
+    local is_hidden = word == "" and name:find "^%." or name:find "%c"
+    if name:sub(1, #word) == word and not is_hidden then
       local _, kind = pcall(files.kind, folder .. name)
-      spellings[name .. (kind == "folder" and "/" or "")] = escaped(name, quote)
-        .. (kind == "folder" and "/" or quote)
+      local slash = kind == "folder" and "/" or nil
+      spellings[name .. (slash or "")] = escaped(name, quote) .. (slash or quote)
     end
   end
   return { typed = word, start = word, spellings = spellings }

@@ -64,9 +64,9 @@ return function(code, line, globals)
   if code:find "^%s*[.:][%a_]" then
     code = "_" .. code
   end
-  local is_expression, as_expression = try("return " .. code)
-  -- As an argument it is no tail call, which would drop its line from messages and origins.
-  -- The bracket stays on its last line, which an error would name, unless a comment is there.
+  local is_expression, expression_problem = try("return " .. code)
+  -- It becomes the argument of table.pack, since a tail call would drop its line from messages and
+  -- origins. The closing bracket goes on its last line, which errors name, unless a comment ends that.
   local expression = is_expression
     and (try("return (...)(" .. code:sub(1, -2) .. ")") or try("return (...)(" .. code .. ")"))
   if expression then
@@ -76,11 +76,10 @@ return function(code, line, globals)
   end
   local statements, problem = try(code)
   if not statements then
-    local is_unfinished = ends_too_soon(problem) or ends_too_soon(as_expression)
+    local is_unfinished = ends_too_soon(problem) or ends_too_soon(expression_problem)
     -- A text that cannot start a statement was meant as an expression.
-    local is_statement = not tostring(problem):find "unexpected symbol"
-      or not code:find "^%s*[^%a_%s]"
-    return nil, is_statement and problem or as_expression or problem, is_unfinished
+    local is_no_statement = tostring(problem):find "unexpected symbol" and code:find "^%s*[^%a_%s]"
+    return nil, is_no_statement and expression_problem or problem, is_unfinished
   end
   statements = try(without_locals(code)) or statements
   return function()

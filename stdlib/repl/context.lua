@@ -104,10 +104,12 @@ function context.value(list, last, globals)
       return nil
     end
   end
-  local source = source_of(list, first, last, " "):gsub("^%f[.%z]", "_")
-  -- Named as the stdlib is, since what it reads of a Secret is not shown.
-  local chunk =
-    load("return " .. (source == "" and "_" or source), "=<stdlib>/completion", "t", globals)
+  local source = source_of(list, first, last, " ")
+  if source == "" or source:find "^%." then
+    source = "_" .. source
+  end
+  -- Under a name in the stdlib, so that reading a Secret here does not count as the user's reading.
+  local chunk = load("return " .. source, "=<stdlib>/completion", "t", globals)
   local succeeded, value = pcall(chunk or error)
   return succeeded and value or nil
 end

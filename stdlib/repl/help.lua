@@ -1,5 +1,6 @@
 -- The text of `help`, from the annotations that editors use.
 
+local lists = require "runtime.lists"
 local relay = require "runtime.relay"
 local report = require "runtime.report"
 local screen = require "repl.screen"
@@ -51,6 +52,14 @@ for _, list in ipairs { require("api").topics, OWN_TOPICS } do
   for _, topic in ipairs(list) do
     help.TOPICS[topic.name] = topic
   end
+end
+
+---The modules that are globals here. `test` is one only in test files.
+---@return string[]
+function help.modules()
+  return lists.filter(report.keys(help.TOPICS), function(name)
+    return help.TOPICS[name].kind == "module" and name:find "^%l" and name ~= "test"
+  end)
 end
 
 ---@param globals table
@@ -162,13 +171,9 @@ end
 
 ---@return string[] lines
 local function overview()
-  local lines, modules = screen.lines_of(OVERVIEW), {}
-  for name, topic in pairs(help.TOPICS) do
-    modules[#modules + 1] = topic.kind == "module" and name:find "^%l" and name ~= "test" and name
-      or nil
-  end
+  local lines = screen.lines_of(OVERVIEW)
   table.insert(lines, "")
-  wrap(lines, "Modules: ", table.concat(modules, ", "))
+  wrap(lines, "Modules: ", table.concat(help.modules(), ", "))
   return lines
 end
 

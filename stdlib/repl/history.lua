@@ -71,20 +71,29 @@ local function spells_secret(entry)
 end
 
 ---@param entry string
+---@param secret Tree
+---@param data any Its `data` or `stringData`.
+---@return boolean
+local function quotes_value(entry, secret, data)
+  for key, value in pairs(tree.kind(data) and data or {}) do
+    local is_read, decoded = report.try(secrets.read_key, secret, key)
+    for _, text in ipairs { tostring(value), is_read and decoded or nil } do
+      if #text >= SHORTEST_VALUE and entry:find(text, 1, true) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param entry string
 ---@param docs any
 ---@return boolean
 local function quotes_secret_in(entry, docs)
   for _, doc in ipairs(type(docs) == "table" and docs or {}) do
-    for _, field in
-      ipairs(tree.kind(doc) and doc.kind == "Secret" and { "data", "stringData" } or {})
-    do
-      for key, value in pairs(tree.kind(doc[field]) and doc[field] or {}) do
-        local is_read, decoded = report.try(secrets.read_key, doc, key)
-        for _, text in ipairs { tostring(value), is_read and decoded or nil } do
-          if #text >= SHORTEST_VALUE and entry:find(text, 1, true) then
-            return true
-          end
-        end
+    if tree.kind(doc) and doc.kind == "Secret" then
+      if quotes_value(entry, doc, doc.data) or quotes_value(entry, doc, doc.stringData) then
+        return true
       end
     end
   end

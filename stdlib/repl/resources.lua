@@ -18,16 +18,16 @@ function resources.is_list(value)
   if tree.type(value) ~= "list" or #value == 0 then
     return false
   end
-  local count = 0
+  local manifests, others = 0, 0
   for _, item in ipairs(value) do
     if tree.type(item) ~= "map" or type(item.kind) ~= "string" then
-      count = count - 1
+      others = others + 1
     elseif tree.type(item.metadata) == "map" then
-      count = count + 1
+      manifests = manifests + 1
     end
   end
   -- A folder may hold a file of values among its manifests.
-  return count > 0
+  return manifests > others
 end
 
 ---@param position integer

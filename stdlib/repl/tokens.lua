@@ -9,18 +9,18 @@
 local tokens = {}
 
 ---@type table<string, true>
-tokens.KEYWORDS = {}
+local KEYWORDS = {}
 for word in
   ([[and break do else elseif end false for function goto if in local nil not or repeat
   return then true until while]]):gmatch "%a+"
 do
-  tokens.KEYWORDS[word] = true
+  KEYWORDS[word] = true
 end
 
 ---@param text any
 ---@return boolean
 function tokens.is_name(text)
-  return type(text) == "string" and text:find "^[%a_][%w_]*$" ~= nil and not tokens.KEYWORDS[text]
+  return type(text) == "string" and text:find "^[%a_][%w_]*$" ~= nil and not KEYWORDS[text]
 end
 
 ---@param code string
@@ -49,11 +49,14 @@ local function scan(code, start)
   elseif code:find("^[\"']", start) then
     return "string", end_of_quoted(code, start)
   end
-  local word = code:match("^[%a_][%w_]*", start)
-  local number = code:match("^%.?%d[%w.]*", start)
-  local text = word or number or code:match("^%.%.+", start) or code:match("^[=~<>]=", start) or "."
-  return word and not tokens.KEYWORDS[word] and "name" or number and "number" or "symbol",
-    start + #text - 1
+  local word, number = code:match("^[%a_][%w_]*", start), code:match("^%.?%d[%w.]*", start)
+  if word then
+    return KEYWORDS[word] and "symbol" or "name", start + #word - 1
+  elseif number then
+    return "number", start + #number - 1
+  end
+  local long_symbol = code:match("^%.%.+", start) or code:match("^[=~<>]=", start)
+  return "symbol", long_symbol and start + #long_symbol - 1 or start
 end
 
 ---@param code string

@@ -4,6 +4,7 @@ local cases = require "test.cases"
 local check = require "runtime.check"
 local differences = require "test.differences"
 local report = require "runtime.report"
+local secrets = require "runtime.secrets"
 local tree = require "host.tree"
 
 local assertions = {}
@@ -74,7 +75,6 @@ end
 function assertions.contains(got, part)
   check.argument("test.contains", "the value", got, "table")
   check.argument("test.contains", "the part", part, "table")
-  local secrets = require "runtime.secrets"
   got, part = tree.copy(got), tree.copy(part)
   if not tree.equal(cut_to(got, part), part) then
     -- Cutting may drop the `kind` by which a Secret is known.

@@ -50,13 +50,20 @@ function cases.attempt(body)
   return not succeeded and problem or nil
 end
 
+---A test inside another is named after that too.
+---@param name string
+---@return string
+local function full_name(name)
+  return cases.current and cases.current .. ": " .. name or name
+end
+
 ---@param name string
 ---@param body fun()
 function cases.run(name, body)
   check.argument("test", "the name", name, "string")
   check.argument("test", "the body", body, "function")
   local outer = cases.current
-  cases.current = outer and outer .. ": " .. name or name
+  cases.current = full_name(name)
   -- No test may depend on how many numbers those before it drew.
   math.randomseed(0)
   cases.add { name = cases.current, problem = cases.attempt(body) }
@@ -70,7 +77,7 @@ end
 ---@param reason? string|function A body may stay in its place.
 function cases.skip(name, reason)
   check.argument("test.skip", "the name", name, "string")
-  cases.add { name = name, skipped = type(reason) == "string" and reason or "" }
+  cases.add { name = full_name(name), skipped = type(reason) == "string" and reason or "" }
 end
 
 ---Whether every test so far has run to its end.

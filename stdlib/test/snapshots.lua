@@ -57,12 +57,18 @@ local function stored()
   return store.stored
 end
 
+---@param root Tree
+---@return Tree
+local function without_layout(root)
+  return syntax.read_json(syntax.write_json(root), store.path)[1]
+end
+
 ---The value as it is stored: without secrets, and without comments or layout.
 ---@param value Value
 ---@return Value
 local function reduced(value)
-  local holder = secrets.redact_value(tree.list(secrets.hidden(output.settled(value))))
-  return syntax.read_json(syntax.write_json(holder), store.path)[1][1]
+  local holder = tree.list(secrets.hidden(output.settled(value)))
+  return without_layout(secrets.redact_value(holder))[1]
 end
 
 ---@param name string?
@@ -130,10 +136,8 @@ local function update(unused)
   local all, notes = stored(), {}
   for name, value in pairs(store.taken) do
     if not tree.equal(all[name], value) then
-      notes[#notes + 1] = ("%s the snapshot '%s'"):format(
-        all[name] == nil and "added" or "changed",
-        name
-      )
+      local verb = all[name] == nil and "added" or "changed"
+      notes[#notes + 1] = ("%s the snapshot '%s'"):format(verb, name)
       all[name] = value
     end
   end
@@ -145,7 +149,7 @@ local function update(unused)
     return { notes = notes }
   end
   local content = tree.copy { version = VERSION }
-  content.snapshots = syntax.read_json(syntax.write_json(all), store.path)[1]
+  content.snapshots = without_layout(all)
   local text = next(all) and HEADER .. syntax.write { content }
   return { notes = notes, change = { path = store.path, content = text } }
 end

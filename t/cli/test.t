@@ -15,11 +15,12 @@ put tap/my_test.lua <<'END'
 test("a # TODO b", function() end)
 test("c", function() test.equal({ x = 1 }, { x = 2 }) end)
 test.skip("d", "not yet")
-test("outer", function() test("inner", function() end) end)
+test("outer", function() test("inner", function() end) test.skip "later" end)
 END
 run test tap
-gives "results are TAP" 1 $'1..5\nok 1 - a \\# TODO b\nnot ok 2 - c' "ok 3 - d # SKIP not yet" "ok 4 - outer: inner"
-gives "a failure has its line and the difference" 1 "# tap/my_test.lua:2: " $'#   x\n# -   2\n# +   1' "# 1 of 5 failed"
+gives "results are TAP" 1 $'1..6\nok 1 - a \\# TODO b\nnot ok 2 - c' "ok 3 - d # SKIP not yet" "ok 4 - outer: inner" \
+  "ok 5 - outer: later # SKIP"
+gives "a failure has its line and the difference" 1 "# tap/my_test.lua:2: " $'#   x\n# -   2\n# +   1' "# 1 of 6 failed"
 ok "prove reads them" holds "$(prove --norc --exec "$GITOPS_LUA test" tap/my_test.lua 2>&1)" "Failed test:  2"
 
 put broken/a_test.lua <<<'test("first", function() end) nonsense()'

@@ -13,17 +13,18 @@ local LONGEST_ROW = 500
 local LEAST_SHARE = 1500
 local RESERVE = 600 -- For the headings, and the note on what is left out.
 local CUT_NOTE = "# and %s, left out\n"
+local LONGEST_CUT_NOTE = #CUT_NOTE:format "1000000000 more lines"
 
 ---@class diff.Block
 ---@field section string
 ---@field lines string[]
 ---@field fence string
 ---@field size integer In bytes, with its fences.
+---@field has_cut_rows boolean
 
 ---@param section string
 ---@param list string[] Rows.
 ---@return diff.Block
----@return boolean is_cut
 local function new_block(section, list)
   local lines, size, fence, is_cut = {}, 0, "```", false
   for position, row in ipairs(list) do
@@ -36,13 +37,8 @@ local function new_block(section, list)
     end
     lines[position], size = line .. "\n", size + #line + 1
   end
-  return {
-    section = section,
-    lines = lines,
-    fence = fence,
-    size = size + 2 * #fence + #"diff\n\n\n",
-  },
-    is_cut
+  size = size + 2 * #fence + #"diff\n\n\n"
+  return { section = section, lines = lines, fence = fence, size = size, has_cut_rows = is_cut }
 end
 
 ---@param warning string
@@ -57,23 +53,18 @@ end
 
 ---@param report diff.Report
 ---@return diff.Block[]
----@return boolean has_cut_rows
 local function blocks_of(report)
-  local found, has_cut_rows = {}, false
-  local function add(section, list)
-    local block, is_cut = new_block(section, list)
-    found[#found + 1], has_cut_rows = block, has_cut_rows or is_cut
-  end
+  local found = {}
   for _, list in ipairs(blocks.of_removed(report.removed)) do
-    add("Removed Applications", list)
+    table.insert(found, new_block("Removed Applications", list))
   end
   for _, warning in ipairs(report.warnings) do
-    add("Warnings", warning_rows(warning))
+    table.insert(found, new_block("Warnings", warning_rows(warning)))
   end
   for _, group in ipairs(report.groups) do
-    add("Resources", blocks.of_group(group))
+    table.insert(found, new_block("Resources", blocks.of_group(group)))
   end
-  return found, has_cut_rows
+  return found
 end
 
 ---The most that one block may take, so that small ones stay whole and large ones are cut alike.
@@ -102,7 +93,7 @@ end
 ---@return integer left_out Lines.
 local function fenced(block, share)
   local size, count = block.size, #block.lines
-  share = size > share and share - #CUT_NOTE - #"1000000000 more lines" or share
+  share = size > share and share - LONGEST_CUT_NOTE or share
   while size > share and count > 1 do
     size, count = size - #block.lines[count], count - 1
   end
@@ -130,7 +121,7 @@ end
 return function(report)
   local summary = blocks.summary(report)
   local texts = { ("**%s**\n\n"):format(summary ~= "" and summary or "No changes") }
-  local found, has_cut_rows = blocks_of(report)
+  local found, has_cut_rows = blocks_of(report), false
   local room = MOST_BYTES - RESERVE - #texts[1]
   local share, shown, lines_left_out = fair_share(found, room), 0, 0
   for position, block in ipairs(found) do
@@ -142,6 +133,7 @@ return function(report)
     end
     texts[#texts + 1] = text
     room, shown, lines_left_out = room - #text, position, lines_left_out + left_out
+    has_cut_rows = has_cut_rows or block.has_cut_rows
   end
   texts[#texts + 1] = omissions(#found - shown, lines_left_out, has_cut_rows)
   return (table.concat(texts):gsub("\n\n$", "\n"))
