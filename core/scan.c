@@ -8,9 +8,7 @@ size_t skip_blanks_backward(Text text, size_t at) {
   return at;
 }
 
-bool is_line_start(Text text, size_t at) {
-  if (at == 0 || text.bytes[at - 1] == '\n' || text.bytes[at - 1] == '\r') return true;
-  if ((unsigned char)text.bytes[at - 1] < 0x80) return false;
+bool follows_wide_break(Text text, size_t at) {
   Text before = text_slice(text, 0, at);
   if (text_ends_with(before, TEXT(UTF8_BOM))) return at == 3 || text.bytes[at - 4] == '\n';
   return text_ends_with(before, TEXT("\xC2\x85")) || text_ends_with(before, TEXT("\xE2\x80\xA8")) ||

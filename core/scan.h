@@ -40,8 +40,14 @@ static inline size_t skip_blanks(Text text, size_t at) {
 
 size_t skip_blanks_backward(Text text, size_t at);
 
+/* Whether `at` follows a byte order mark, or a line break that is not ASCII. */
+bool follows_wide_break(Text text, size_t at);
+
 /* Whether `at` follows a line break, a byte order mark or nothing. */
-bool is_line_start(Text text, size_t at);
+static inline bool is_line_start(Text text, size_t at) {
+  if (at == 0 || text.bytes[at - 1] == '\n' || text.bytes[at - 1] == '\r') return true;
+  return (unsigned char)text.bytes[at - 1] >= 0x80 && follows_wide_break(text, at);
+}
 
 size_t line_start(Text text, size_t at);
 

@@ -13,12 +13,6 @@ static Node *read_part(Heap *heap, const Node *output, Text part) {
   return stream->count ? tree_value(stream, 0) : null_new(heap, origin_at(source, 0, 0));
 }
 
-static bool ends_in_block_scalar(const Node *value) {
-  while (is_collection(value) && value->count)
-    value = tree_value(value, value->count - 1);
-  return value->style == STYLE_LITERAL || value->style == STYLE_FOLDED;
-}
-
 /* Only the last part of a file keeps the white space at its end. */
 static void add_part(Heap *heap, Manifests *manifests, const Node *output, Text part,
                      bool is_last) {

@@ -12,13 +12,12 @@ static Definition *find_definition(const Writer *writer, Text name) {
 }
 
 Anchor anchor_open(Writer *writer, const Slot *slot, uint32_t offset) {
-  if (offset == NO_OFFSET || slot_text(slot).bytes[offset] != '&')
-    return (Anchor){.text = TEXT("")};
+  if (offset == NO_OFFSET || slot_text(slot).bytes[offset] != '&') return NO_ANCHOR;
   Definition definition = {.place = slot_text(slot).bytes + offset};
   Text name = anchor_name(slot_text(slot), offset);
   const Definition *earlier = find_definition(writer, name);
   if (earlier && (earlier->place == definition.place || slot->layout->source != writer->home))
-    return (Anchor){.text = TEXT("")};
+    return NO_ANCHOR;
 
   size_t position = writer->anchors.length / sizeof definition;
   buffer_push(&writer->anchors, &definition, sizeof definition);
@@ -85,8 +84,8 @@ static bool revive(const Writer *writer, Walk *walk, Entry *hidden) {
 
 /* The next hidden entry, if its text came before that of `next`. */
 static const Entry *hidden_before(const Walk *walk, const Entry *next) {
-  const Node *hidden = walk->layout ? walk->layout->hidden : NULL;
-  if (!hidden || walk->hidden == hidden->count) return NULL;
+  const Node *hidden = walk->layout->hidden;
+  if (walk->hidden == hidden->count) return NULL;
   const Entry *entry = tree_entry(hidden, walk->hidden);
   bool next_is_own = next && next->slot && next->slot->layout == walk->layout;
   return !next_is_own || entry->slot <= next->slot ? entry : NULL;
@@ -97,7 +96,7 @@ static bool is_inherited(const Writer *writer, const Walk *walk, const Entry *en
          tree_equal(writer->heap, map_get(walk->inherited, entry->key->string), entry->value);
 }
 
-bool walk_next(const Writer *writer, Walk *walk, Entry *entry) {
+bool walk_next_with_hidden(const Writer *writer, Walk *walk, Entry *entry) {
   for (;;) {
     bool has_next = walk->position < walk->node->count;
     const Entry *next = has_next ? tree_entry(walk->node, walk->position) : NULL;

@@ -1,8 +1,8 @@
 #include "core/utf8.h"
 #include "core/yaml/writer.h"
 
-static Text output(Writer *writer) {
-  return buffer_text(&writer->out);
+static bool is_at_line_start(const Writer *writer) {
+  return is_line_start((Text){writer->out.bytes, writer->out.length}, writer->out.length);
 }
 
 /* Adding a line break would add to the scalar's value, so its header must now strip it. */
@@ -19,8 +19,8 @@ static void strip_unfinished_block(Writer *writer) {
 }
 
 void finish_line(Writer *writer) {
-  Text text = output(writer);
-  if (is_line_start(text, text.length)) return;
+  if (is_at_line_start(writer)) return;
+  Text text = buffer_text(&writer->out);
   size_t content_end = skip_blanks_backward(text, text.length);
   if (writer->block.unfinished) {
     strip_unfinished_block(writer);
@@ -59,13 +59,13 @@ static bool could_be_marker(Text text, size_t at) {
 
 bool would_become_marker(const Writer *writer, const Slot *slot) {
   Text text = slot_text(slot);
-  return is_line_start((Text){writer->out.bytes, writer->out.length}, writer->out.length) &&
-         could_be_marker(text, slot->start) && !is_line_start(text, slot->start);
+  return is_at_line_start(writer) && could_be_marker(text, slot->start) &&
+         !is_line_start(text, slot->start);
 }
 
 void indent_marker_before(Writer *writer, size_t end) {
   enum { MARKER = 3 };
-  Text text = output(writer);
+  Text text = buffer_text(&writer->out);
   if (end < MARKER || !is_line_start(text, end - MARKER) || !could_be_marker(text, end - MARKER))
     return;
   if (!is_blank(text.bytes[end]) && !break_length(text, end)) return;

@@ -9,38 +9,24 @@
 
 typedef enum Word { WORD_NONE, WORD_NULL, WORD_TRUE, WORD_FALSE, WORD_INFINITY, WORD_NAN } Word;
 
-/* Each spelling is as long as `text`, and is followed by a space. */
-static bool is_among(Text text, const char *spellings) {
-  for (; *spellings; spellings += text.length + 1) {
-    if (spellings[0] == text.bytes[0] && memcmp(spellings, text.bytes, text.length) == 0)
-      return true;
-  }
-  return false;
+static inline bool is_any(Text text, const char *lower, const char *capital, const char *upper) {
+  return text_is(text, lower) || text_is(text, capital) || text_is(text, upper);
 }
 
+/* Every scalar comes here. Compared with literals, each spelling costs an instruction or two. */
 static Word find_word(Text text) {
-  // By length, so that most scalars are compared with few.
-  static const struct {
-    Word word;
-    const char *spellings;
-  } words[][5] = {
-      [1] = {{WORD_TRUE, "y Y "}, {WORD_FALSE, "n N "}, {WORD_NULL, "~ "}},
-      [2] = {{WORD_TRUE, "on On ON "}, {WORD_FALSE, "no No NO "}},
-      [3] = {{WORD_TRUE, "yes Yes YES "}, {WORD_FALSE, "off Off OFF "}},
-      [4] = {{WORD_TRUE, "true True TRUE "},
-             {WORD_NULL, "null Null NULL "},
-             {WORD_INFINITY, ".inf .Inf .INF "},
-             {WORD_NAN, ".nan .NaN .NAN "}},
-      [5] = {{WORD_FALSE, "false False FALSE "},
-             {WORD_INFINITY, "+.inf +.Inf +.INF -.inf -.Inf -.INF "}},
-  };
-  if (text.length == 0) return WORD_NULL;
-  if (text.length >= COUNT_OF(words) || !is_one_of(text.bytes[0], "tTfFyYnNoO~.+-"))
-    return WORD_NONE;
-  for (size_t i = 0; words[text.length][i].word; i++) {
-    if (is_among(text, words[text.length][i].spellings)) return words[text.length][i].word;
-  }
-  return WORD_NONE;
+  if (text.length > strlen("false")) return WORD_NONE;
+  if (text.length == 0 || text_is(text, "~") || is_any(text, "null", "Null", "NULL"))
+    return WORD_NULL;
+  if (is_any(text, "true", "True", "TRUE") || is_any(text, "yes", "Yes", "YES") ||
+      is_any(text, "on", "On", "ON") || text_is(text, "y") || text_is(text, "Y"))
+    return WORD_TRUE;
+  if (is_any(text, "false", "False", "FALSE") || is_any(text, "no", "No", "NO") ||
+      is_any(text, "off", "Off", "OFF") || text_is(text, "n") || text_is(text, "N"))
+    return WORD_FALSE;
+  if (is_any(text, ".nan", ".NaN", ".NAN")) return WORD_NAN;
+  if (text.bytes[0] == '+' || text.bytes[0] == '-') text = text_from(text, 1);
+  return is_any(text, ".inf", ".Inf", ".INF") ? WORD_INFINITY : WORD_NONE;
 }
 
 static bool starts_like_number(Text text) {

@@ -36,11 +36,11 @@ static bool keeps_spelling(const Writer *writer, const Node *scalar, const Place
 
 bool is_block_scalar(const Writer *writer, const Node *scalar, const Place *place) {
   if (place->in_flow) return false;
-  if (keeps_spelling(writer, scalar, place)) return is_block_style(scalar->style);
+  if (is_block_style(scalar->style) && keeps_spelling(writer, scalar, place)) return true;
   if (!is_string(scalar) || scalar->string.length == 0) return false;
   Text text = scalar->string;
   if (!is_block_style(slot_style(place)) && !memchr(text.bytes, '\n', text.length)) return false;
-  return !examine_content(text).escaped;
+  return !keeps_spelling(writer, scalar, place) && !examine_content(text).escaped;
 }
 
 /* Block scalars */
@@ -172,9 +172,28 @@ static void write_new_number(Writer *writer, const Node *number) {
   write_text(writer, rest);
 }
 
+/* A letter and then visible ASCII, which is printable and fits_plain. `text` ends with a NUL. */
+static bool is_word(Text text) {
+  const char *at = text.bytes;
+  if (!is_letter(*at)) return false;
+  while (*at >= '!' && *at <= '~')
+    at++;
+  return at == text.bytes + text.length && at[-1] != ':';
+}
+
+/* Most keys and names need no closer look than this, to be spelt as their own bytes. */
+static bool is_bare_word(const Writer *writer, const Node *scalar, const Place *place) {
+  if (place->slot || place->in_flow || writer->json) return false;
+  if (!is_string(scalar) || !is_word(scalar->string)) return false;
+  if (scalar->style == STYLE_NONE) return !could_be_retyped(writer->heap, scalar->string);
+  return scalar->style == STYLE_PLAIN && !scalar->tagged;
+}
+
 void write_inline_scalar(Writer *writer, const Node *scalar, const Place *place) {
   Origin span = scalar->origin;
-  if (keeps_spelling(writer, scalar, place)) {
+  if (is_bare_word(writer, scalar, place)) {
+    write_text(writer, scalar->string);
+  } else if (keeps_spelling(writer, scalar, place)) {
     copy_inline(writer, span.source, span.start, span.end, place->shift);
   } else if (is_string(scalar) && !writer->json) {
     write_new_string(writer, scalar, place);

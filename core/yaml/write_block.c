@@ -123,7 +123,8 @@ static void write_nested(Writer *writer, const Node *node, const Place *place, O
   Text comment = line_comment(writer, slot);
   writer->compact = place->in_list && !opening.has_properties && !comment.length;
   write_text(writer, comment);
-  write_text(writer, writer->compact ? TEXT(" ") : writer->newline);
+  write_spaces(writer, writer->compact);
+  if (!writer->compact) write_newline(writer);
   const Manner *manner = &writer->manner;
   int32_t step = place->in_list ? 2 : is_map(node) ? manner->map_step : manner->list_step;
   write_block(writer, node, place->indent + step);
@@ -156,6 +157,7 @@ static void write_entry(Writer *writer, const Entry *entry, int32_t indent) {
   if (slot && !is_header(writer, slot))
     copy_trivia(writer, slot->layout->source, slot->head, slot->line, place.shift);
   start_line(writer, indent);
+  if (slot && copy_if_untouched(writer, entry, &place)) return;
 
   Opening opening = write_opening(writer, entry, &place);
   if (opening.form == FORM_BLOCK) {

@@ -140,18 +140,22 @@ static const Node *value_of_key(Heap *heap, const Node *key) {
 
 Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
   const Slot *slot = place->slot;
-  Anchor key_anchor = anchor_open(writer, slot, slot ? slot->key_anchor : NO_OFFSET);
+  if (!slot) {
+    write_indicator(writer, entry, place, NO_ANCHOR);
+    return (Opening){.form = form_of(writer, entry->value, place), .anchor = NO_ANCHOR};
+  }
+  Anchor key_anchor = anchor_open(writer, slot, slot->key_anchor);
   if (key_anchor.text.length)
     anchor_close(writer, key_anchor, value_of_key(writer->heap, entry->key));
-  bool has_key = slot && key_is_intact(writer, entry, slot, key_anchor);
+  bool has_key = key_is_intact(writer, entry, slot, key_anchor);
 
-  Opening opening = {.anchor = anchor_open(writer, slot, slot ? slot->anchor : NO_OFFSET)};
+  Opening opening = {.anchor = anchor_open(writer, slot, slot->anchor)};
   opening.form = form_of(writer, entry->value, place);
   opening.copied = has_key && separator_is_intact(writer, place, &opening);
   if (!opening.copied) {
     write_indicator(writer, entry, place, key_anchor);
     write_property(writer, opening.anchor.text, &opening, place);
-    if (slot && place->original && slot->tag != NO_OFFSET)
+    if (place->original && slot->tag != NO_OFFSET)
       write_property(writer, tag_of(slot), &opening, place);
   } else {
     // When a block follows on a new line, its first entry drops the indentation that this adds.

@@ -74,7 +74,12 @@ static inline void write_spaces(Writer *writer, int32_t count) {
 }
 
 static inline void write_newline(Writer *writer) {
-  write_text(writer, writer->newline);
+  // A copy of unknown length would be a call.
+  if (writer->newline.length == 1) {
+    buffer_add_byte(&writer->out, writer->newline.bytes[0]);
+  } else {
+    write_text(writer, writer->newline);
+  }
 }
 
 /* Ends the last line, if the text it came from did not. */
@@ -121,6 +126,8 @@ typedef struct Anchor {
   size_t position;
 } Anchor;
 
+#define NO_ANCHOR ((Anchor){.text = TEXT("")})
+
 /* Defines the anchor at `offset` in a slot, unless that would repeat or shadow another. */
 Anchor anchor_open(Writer *writer, const Slot *slot, uint32_t offset);
 void anchor_close(Writer *writer, Anchor anchor, const Node *value);
@@ -137,7 +144,14 @@ typedef struct Walk {
   const Node *inherited;
 } Walk;
 
-bool walk_next(const Writer *writer, Walk *walk, Entry *entry);
+bool walk_next_with_hidden(const Writer *writer, Walk *walk, Entry *entry);
+
+static inline bool walk_next(const Writer *writer, Walk *walk, Entry *entry) {
+  if (walk->layout && walk->layout->hidden) return walk_next_with_hidden(writer, walk, entry);
+  if (walk->position == walk->node->count) return false;
+  *entry = *tree_entry(walk->node, walk->position++);
+  return true;
+}
 
 /* write_entry.c: what comes before a value */
 
@@ -160,6 +174,11 @@ Opening write_opening(Writer *writer, const Entry *entry, const Place *place);
 void write_inline_value(Writer *writer, const Node *value, const Place *place, Opening opening);
 
 Form form_of(const Writer *writer, const Node *value, const Place *place);
+
+/* write_untouched.c */
+
+/* Copies a block's entry from its key or dash to its end, unless any of it must be made anew. */
+bool copy_if_untouched(Writer *writer, const Entry *entry, const Place *place);
 
 /* write_block.c and write_flow.c: collections */
 

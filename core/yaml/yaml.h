@@ -27,4 +27,7 @@ typedef struct YamlTarget {
 /* Writes a list of documents. Text that was read and has not changed comes back byte for byte. */
 Text yaml_write(Heap *heap, const Node *documents, YamlTarget target);
 
+/* Whether the last scalar in `value` was written with `|` or `>`. */
+bool ends_in_block_scalar(const Node *value);
+
 #endif
