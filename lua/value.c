@@ -68,11 +68,12 @@ void push_node(lua_State *L, const Node *node) {
 }
 
 Node *to_tree(lua_State *L, int index) {
-  if (lua_type(L, index) != LUA_TTABLE) return to_handle(L, index, &TREE_HANDLE);
+  Node *tree = to_handle(L, index, &TREE_HANDLE);
+  if (tree || lua_type(L, index) != LUA_TTABLE) return tree;
   if (luaL_getmetafield(L, index, "__tree") == LUA_TNIL) return NULL;
-  Node *node = to_handle(L, -1, &TREE_HANDLE);
+  tree = to_handle(L, -1, &TREE_HANDLE);
   lua_pop(L, 1);
-  return node;
+  return tree;
 }
 
 Node *check_tree(lua_State *L, int index) {

@@ -145,5 +145,8 @@ static Node *convert(Conversion *conversion, int index, const Trail *trail) {
 }
 
 Node *to_owned_node(lua_State *L, int index) {
+  // A tree has its own origins, which spares the search for the recipe's line.
+  const Node *tree = to_tree(L, index);
+  if (tree) return tree_copy(&runtime_of(L)->heap, tree);
   return convert(&(Conversion){L, &runtime_of(L)->heap, recipe_origin(L), 0}, index, NULL);
 }

@@ -218,7 +218,7 @@ end
 ---@param resource kustomize.Resource
 ---@param config Tree
 function generators.absorb(set, resource, config)
-  local found, name = set:with("key", resource.id.key), ids.describe(resource.id)
+  local found, name = set:with("key", ids.key(resource.id)), ids.describe(resource.id)
   local supersedes = config.behavior == "merge" or config.behavior == "replace"
   if #found > 1 then
     report.fail(config, "%s could mean %s", name, Set.describe(found))

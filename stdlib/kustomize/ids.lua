@@ -23,7 +23,6 @@ local ids = {}
 ---@field name string
 ---@field namespace string As stated.
 ---@field scope string The namespace in effect, or CLUSTER.
----@field key string Equal for ids that clash.
 
 ids.CLUSTER = "_non_namespaceable_"
 
@@ -56,21 +55,21 @@ function ids.is_among(kinds, gvk)
   return gvk.kind ~= "" and listed:find(" " .. gvk.kind .. " ", 1, true) ~= nil
 end
 
----@type table<string, kustomize.Type>
+---@type table<string, table<string, kustomize.Type>> By apiVersion, then kind.
 local types = {}
 
 ---@param api_version string
 ---@param kind string
 ---@return kustomize.Type
 function ids.type(api_version, kind)
-  local key = api_version .. " " .. kind
-  if not types[key] then
+  local by_kind = types[api_version] or {}
+  if not by_kind[kind] then
     local group, version = api_version:match "^([^/]*)/(.*)$"
     local new = { group = group or "", version = version or api_version, kind = kind }
     new.api_version, new.is_cluster_scoped = api_version, ids.is_among(CLUSTER_KINDS, new)
-    types[key] = new
+    types[api_version], by_kind[kind] = by_kind, new
   end
-  return types[key]
+  return by_kind[kind]
 end
 
 ---@param type kustomize.Type
@@ -79,8 +78,13 @@ end
 ---@return kustomize.Id
 function ids.new(type, name, namespace)
   local scope = type.is_cluster_scoped and ids.CLUSTER or namespace == "" and "default" or namespace
-  local key = type.api_version .. " " .. type.kind .. " " .. scope .. " " .. name
-  return { type = type, name = name, namespace = namespace, scope = scope, key = key }
+  return { type = type, name = name, namespace = namespace, scope = scope }
+end
+
+---@param id kustomize.Id
+---@return string key Equal for ids that clash.
+function ids.key(id)
+  return id.type.api_version .. " " .. id.type.kind .. " " .. id.scope .. " " .. id.name
 end
 
 ---@param doc Tree

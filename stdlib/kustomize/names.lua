@@ -24,11 +24,18 @@ end
 ---@param list kustomize.Spec[]
 function names.affix(set, side, config, field, list)
   local affix, plans = config[field], specs.plans(list, has_fixed_name)
+  local around = setmetatable({}, {
+    -- Resources that have had the same affixes share one chain of them.
+    __index = function(chains, inner)
+      chains[inner] = { text = affix, inner = inner or nil }
+      return chains[inner]
+    end,
+  })
   for _, resource in ipairs(affix and set:all() or {}) do
     local plan = plans[Set.original_id(resource).type]
     for position = 1, #plan do
       if plan[position].path == "metadata/name" then
-        resource[side] = { text = affix, inner = resource[side] }
+        resource[side] = around[resource[side] or false]
         Set.remember(resource)
       end
     end

@@ -121,7 +121,7 @@ end
 ---@return kustomize.Resource
 local function named_by(set, patch)
   local id = ids.of(patch)
-  local found = set:with("key", id.key)
+  local found = set:with("key", ids.key(id))
   if #found == 0 then
     report.fail(
       patch,

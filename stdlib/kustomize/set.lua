@@ -21,11 +21,14 @@ local twins = require "kustomize.twins"
 ---@field origin? kustomize.Origin Only if `buildMetadata` asks.
 ---@field changed_by? kustomize.Origin[]
 
+---By type, scope and name.
+---@alias kustomize.Directory table<kustomize.Type, table<string, table<string, kustomize.Resource>>>
+
 ---@class kustomize.Set
 ---@field private items kustomize.Resource[]
 ---@field private has_removed boolean
 ---@field private is_distinct boolean No id has changed since that was last checked.
----@field private current table<string, kustomize.Resource> By key; an entry can be out of date.
+---@field private current kustomize.Directory? Nil once an id has changed.
 ---@field private indexes table<string, table<string, kustomize.Resource[]>> Built when needed.
 local Set = {}
 Set.__index = Set
@@ -85,26 +88,48 @@ local function file_under(index, value, resource)
   end
 end
 
+---What resources can be looked up by.
+---@type table<string, fun(id: kustomize.Id): string>
+local FIELDS = {
+  key = ids.key,
+  name = function(id)
+    return id.name
+  end,
+}
+
 ---@param index table<string, table>
 ---@param field string
 ---@param resource kustomize.Resource
 local function file(index, field, resource)
-  file_under(index, resource.id[field], resource)
+  file_under(index, FIELDS[field](resource.id), resource)
   for _, id in ipairs(resource.previous) do
-    file_under(index, id[field], resource)
+    file_under(index, FIELDS[field](id), resource)
   end
 end
 
 ---@private
 ---@param resource kustomize.Resource
 function Set:register(resource)
-  self.current[resource.id.key] = resource
-  if self.indexes.key then
-    file(self.indexes.key, "key", resource)
+  local indexes = self.indexes
+  if indexes.key then
+    file(indexes.key, "key", resource)
   end
-  if self.indexes.name then
-    file(self.indexes.name, "name", resource)
+  if indexes.name then
+    file(indexes.name, "name", resource)
   end
+end
+
+---Enters a resource under its present id.
+---@param directory kustomize.Directory
+---@param resource kustomize.Resource
+---@return kustomize.Resource? rival The one that was there.
+local function claim(directory, resource)
+  local id = resource.id
+  local by_scope = directory[id.type] or {}
+  local by_name = by_scope[id.scope] or {}
+  local rival = by_name[id.name]
+  directory[id.type], by_scope[id.scope], by_name[id.name] = by_scope, by_name, resource
+  return rival
 end
 
 ---@param resource kustomize.Resource
@@ -124,8 +149,14 @@ end
 ---@param resource kustomize.Resource
 ---@param where Where What brings it in.
 function Set:add(resource, where)
-  local rival = self.current[resource.id.key]
-  if rival and not rival.is_removed and rival.id.key == resource.id.key then
+  if not self.current then
+    self.current = {}
+    for _, other in ipairs(self:all()) do
+      claim(self.current, other)
+    end
+  end
+  local rival = claim(self.current, resource)
+  if rival and not rival.is_removed then
     fail_on_clash(resource, rival, where)
   end
   self.items[#self.items + 1] = resource
@@ -167,7 +198,7 @@ function Set:refresh(resource)
       resource.previous[position] = ids.new(type, old.name, old.namespace)
     end
   end
-  resource.id, self.is_distinct = id, false
+  resource.id, self.is_distinct, self.current = id, false, nil
   self:register(resource)
 end
 
@@ -195,7 +226,7 @@ function Set:with(field, value)
     end
   end
   local function has_value(id)
-    return id[field] == value
+    return FIELDS[field](id) == value
   end
   local found = {}
   for _, resource in ipairs(self.indexes[field][value] or {}) do
@@ -214,10 +245,10 @@ function Set:check_distinct(where)
   end
   local seen = {}
   for _, resource in ipairs(self:all()) do
-    if seen[resource.id.key] then
-      fail_on_clash(resource, seen[resource.id.key], where)
+    local rival = claim(seen, resource)
+    if rival then
+      fail_on_clash(resource, rival, where)
     end
-    seen[resource.id.key] = resource
   end
   self.current, self.is_distinct = seen, true
 end

@@ -96,7 +96,9 @@ local function emit(value, depth, place)
   if metatable and metatable.__docs then
     value = metatable.__docs(value)
   end
-  if check.is(value, "list") and depth < 4 then
+  if host.kind(value) == "map" and next(value) then
+    output.add(value, place)
+  elseif check.is(value, "list") and depth < 4 then
     for position, doc in pairs(value) do
       if math.type(position) ~= "integer" or position > 1 and value[position - 1] == nil then
         report.fail(nil, "emit: this list has holes or named keys; leave no nil between documents")

@@ -12,7 +12,7 @@ local versions = require "validate.versions"
 ---@class validate.Inspection
 ---@field options validate.Options
 ---@field found validate.Finding[]
----@field seen table<string, Tree> By identity.
+---@field seen table<string, table<string, table<string, Tree>>> By "Kind.group", scope and name.
 ---@field plan_for fun(doc: Tree, api_version: string, kind: string): validate.Plan
 ---@field top Tree The document at hand: a resource, or a List of them.
 
@@ -80,10 +80,14 @@ end
 
 ---@param inspection validate.Inspection
 ---@param doc Tree
----@param identity string
-local function check_repeat(inspection, doc, identity)
-  local first = inspection.seen[identity]
-  inspection.seen[identity] = first or doc
+---@param kind string "Kind.group".
+---@param scope string
+---@param name string
+local function check_repeat(inspection, doc, kind, scope, name)
+  local by_scope = inspection.seen[kind] or {}
+  local by_name = by_scope[scope] or {}
+  local first = by_name[name]
+  inspection.seen[kind], by_scope[scope], by_name[name] = by_scope, by_name, first or doc
   if first then
     local is_warning = inspection.options.application ~= nil
     local message = ("is also defined at %s; %s"):format(
@@ -146,8 +150,9 @@ end
 ---@param kind string?
 ---@return Tree? items Nil unless it is a List.
 local function items_of(doc, kind)
-  local items = kind and kind:sub(-4) == "List" and doc.items
-  return items and tree.kind(items) == "list" and items or nil
+  local items = kind and doc.items
+  ---@cast kind string
+  return items and kind:sub(-4) == "List" and tree.kind(items) == "list" and items or nil
 end
 
 ---@param inspection validate.Inspection
@@ -167,7 +172,7 @@ local function check_document(inspection, doc)
       check_resource(inspection, doc, plan)
       if name then
         local scope = plan.is_namespaced and namespace or ""
-        check_repeat(inspection, doc, plan.name .. "/" .. scope .. "/" .. name)
+        check_repeat(inspection, doc, plan.name, scope, name)
       end
     end
   elseif is_manifest and (api_version or kind) and doc.metadata then

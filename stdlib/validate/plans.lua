@@ -167,15 +167,16 @@ local lasting = {}
 function plans.finder(find_crd)
   local known = {}
   return function(doc, api_version, kind)
-    local key = api_version .. " " .. kind
-    if not known[key] then
-      local name = kinds.name_of(doc)
+    local by_kind = known[api_version] or {}
+    if not by_kind[kind] then
+      local name, key = kinds.name_of(doc), api_version .. " " .. kind
       local crd = find_crd(name)
-      local cache = crd and known or lasting
-      cache[key] = cache[key] or new_plan(doc, crd or supplied.crds[name])
-      known[key] = cache[key]
+      if not crd then
+        lasting[key] = lasting[key] or new_plan(doc, supplied.crds[name])
+      end
+      known[api_version], by_kind[kind] = by_kind, crd and new_plan(doc, crd) or lasting[key]
     end
-    return known[key]
+    return by_kind[kind]
   end
 end
 
