@@ -37,11 +37,11 @@ typedef struct Commit {
   sigset_t signals;
 } Commit;
 
-static Change check_change(lua_State *L, int list_index, size_t position) {
+/* Leaves `real` to the caller. */
+static Change read_change(lua_State *L, int list_index, size_t position) {
   lua_rawgeti(L, list_index, (lua_Integer)position + 1);
   lua_getfield(L, -1, "path");
   Change change = {.name = check_path(L, -1)};
-  change.real = check_access(runtime_of(L), change.name, ACCESS_WRITE);
   if (lua_getfield(L, -2, "content") == LUA_TSTRING) change.content = check_text(L, -1);
   lua_pop(L, 3);
   return change;
@@ -49,27 +49,52 @@ static Change check_change(lua_State *L, int list_index, size_t position) {
 
 /* The spool */
 
-static bool write_record(Heap *heap, int spool, Change change) {
+typedef struct Folder {
+  Text name; /* with its last slash */
+  const char *real;
+} Folder;
+
+/* Resolving a path takes system calls for each folder on the way. A file that does not exist is no
+ * link, so the check of its folder serves, and `last` keeps that for the next file. */
+static const char *check_in_folder(Runtime *runtime, const char *name, Folder *last) {
+  const char *slash = strrchr(name, '/');
+  struct stat status;
+  if (!slash || lstat(name, &status) == 0 || errno != ENOENT)
+    return check_access(runtime, name, ACCESS_WRITE);
+  Text folder = {name, (size_t)(slash + 1 - name)};
+  if (!text_equal(folder, last->name)) {
+    last->name = text_copy(&runtime->heap, folder);
+    last->real = check_access(runtime, last->name.bytes, ACCESS_WRITE);
+  }
+  return text_format(&runtime->heap, "%s%s", last->real, slash).bytes;
+}
+
+static void add_record(Buffer *records, Change change) {
   Record record = {strlen(change.name) + 1, strlen(change.real) + 1, change.content.length,
                    change.content.bytes != NULL};
-  Buffer head = buffer_new(heap);
-  buffer_push(&head, &record, sizeof record);
-  buffer_push(&head, change.name, record.name_size);
-  buffer_push(&head, change.real, record.real_size);
-  return write_all(spool, buffer_text(&head)) && write_all(spool, change.content);
+  buffer_push(records, &record, sizeof record);
+  buffer_push(records, change.name, record.name_size);
+  buffer_push(records, change.real, record.real_size);
+  buffer_add(records, change.content);
 }
 
 static int host_spool(lua_State *L) {
   Heap *heap = enter(L);
   Runtime *runtime = runtime_of(L);
   luaL_checktype(L, 1, LUA_TTABLE);
-  for (size_t i = 0; i < lua_rawlen(L, 1); i++) {
-    Change change = check_change(L, 1, i);
-    if (runtime->spool.count == 0) runtime->spool.descriptor = open_nameless_file(heap);
-    if (!write_record(heap, runtime->spool.descriptor, change))
-      fail_at(heap, NO_ORIGIN, "cannot keep the output in TMPDIR: %s", strerror(errno));
-    runtime->spool.count++;
+  size_t count = lua_rawlen(L, 1);
+  if (count == 0) return 0;
+  Buffer records = buffer_new(heap);
+  Folder folder = {0};
+  for (size_t i = 0; i < count; i++) {
+    Change change = read_change(L, 1, i);
+    change.real = check_in_folder(runtime, change.name, &folder);
+    add_record(&records, change);
   }
+  if (runtime->spool.count == 0) runtime->spool.descriptor = open_nameless_file(heap);
+  if (!write_all(runtime->spool.descriptor, buffer_text(&records)))
+    fail_at(heap, NO_ORIGIN, "cannot keep the output in TMPDIR: %s", strerror(errno));
+  runtime->spool.count += count;
   return 0;
 }
 
@@ -180,8 +205,10 @@ static int host_apply(lua_State *L) {
   commit.count = commit.memory_count + commit.runtime->spool.count;
   if (commit.count == 0) return 0;
   commit.in_memory = heap_array(heap, commit.memory_count, sizeof(Change));
-  for (size_t i = 0; i < commit.memory_count; i++)
-    commit.in_memory[i] = check_change(L, 1, i);
+  for (size_t i = 0; i < commit.memory_count; i++) {
+    commit.in_memory[i] = read_change(L, 1, i);
+    commit.in_memory[i].real = check_access(commit.runtime, commit.in_memory[i].name, ACCESS_WRITE);
+  }
   if (getentropy(&commit.token, sizeof commit.token) != 0)
     fail_at(heap, NO_ORIGIN, "the system gives no entropy: %s", strerror(errno));
 

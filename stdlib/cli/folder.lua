@@ -80,6 +80,13 @@ end
 
 ---@param path string
 ---@param content string
+---@return files.Change
+local function create(path, content)
+  return { path = path, content = content }
+end
+
+---@param path string
+---@param content string
 ---@param is_ours boolean
 ---@return files.Change? change Nil if the file has that content already.
 local function replace(path, content, is_ours)
@@ -93,7 +100,22 @@ local function replace(path, content, is_ours)
       path
     )
   end
-  return { path = path, content = content }
+  return create(path, content)
+end
+
+---@param docs Tree[]
+---@param format "yaml"|"json"
+---@return string[] names Of their files, all different.
+local function file_names(docs, format)
+  local names, uses = {}, {}
+  for position, doc in ipairs(docs) do
+    -- Names that differ in case alone are one file on macOS and Windows.
+    local stem = stem_of(doc)
+    local use = (uses[stem:lower()] or 0) + 1
+    uses[stem:lower()] = use
+    names[position] = ("%s%s.%s"):format(stem, use > 1 and "+" .. use or "", format)
+  end
+  return names
 end
 
 ---The changes that give one folder these documents, with its index, and without stale files.
@@ -104,18 +126,12 @@ end
 ---@return files.Change[]
 function folder.plan(root, docs, format, application)
   local prefix, is_new = paths.join(root, ""), not host.kind(root)
-  local index_path, after, uses, changes = prefix .. INDEX_NAME, {}, {}, {}
+  local index_path, after, changes = prefix .. INDEX_NAME, {}, {}
   local before = is_new and {} or read_index(index_path).files
-  for _, doc in ipairs(docs) do
-    -- Names that differ in case alone are one file on macOS and Windows.
-    local stem = stem_of(doc)
-    local use = (uses[stem:lower()] or 0) + 1
-    uses[stem:lower()] = use
-    local name = ("%s%s.%s"):format(stem, use > 1 and "+" .. use or "", format)
-
-    local path, content = prefix .. name, output.format({ doc }, format)
-    changes[#changes + 1] = is_new and { path = path, content = content }
-      or replace(path, content, before[name] ~= nil)
+  local write = is_new and create or replace
+  for position, name in ipairs(file_names(docs, format)) do
+    local content = output.format({ docs[position] }, format)
+    changes[#changes + 1] = write(prefix .. name, content, before[name] ~= nil)
     after[name] = digest_of(content)
   end
 
@@ -124,7 +140,7 @@ function folder.plan(root, docs, format, application)
   end
   if #docs > 0 then
     local index = { version = INDEX_VERSION, application = application, files = after }
-    changes[#changes + 1] = replace(index_path, syntax.write_json(index, "  ") .. "\n", true)
+    changes[#changes + 1] = write(index_path, syntax.write_json(index, "  ") .. "\n", true)
   elseif host.kind(index_path) then
     changes[#changes + 1] = { path = index_path }
     changes[#changes + 1] = application and { path = root .. "/" } or nil
