@@ -23,7 +23,7 @@ size_t line_start(Text text, size_t at) {
 
 size_t line_end(Text text, size_t at) {
   while (!is_line_end(text, at))
-    at++;
+    at += 1 + strcspn(text.bytes + at + 1, "\n\r\xC2\xE2");
   return at;
 }
 
@@ -31,7 +31,7 @@ size_t skip_byte_order_mark(Text text, size_t at) {
   return text_starts_with(text_from(text, at), TEXT(UTF8_BOM)) ? at + 3 : at;
 }
 
-size_t skip_trivia(Text text, size_t at) {
+size_t skip_any_trivia(Text text, size_t at) {
   for (;;) {
     at = skip_blanks(text, at);
     if (text.bytes[at] == '#') at = line_end(text, at);

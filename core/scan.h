@@ -62,7 +62,13 @@ static inline size_t next_line(Text text, size_t at) {
 size_t skip_byte_order_mark(Text text, size_t at);
 
 /* Skips blanks, line breaks and comments. */
-size_t skip_trivia(Text text, size_t at);
+size_t skip_any_trivia(Text text, size_t at);
+
+/* The same, without a call where the next token is no more than a space away. */
+static inline size_t skip_trivia(Text text, size_t at) {
+  at += text.bytes[at] == ' ';
+  return text.bytes[at] > '#' && text.bytes[at] <= '~' ? at : skip_any_trivia(text, at);
+}
 
 /* The indentation of `at` if it is the first token of its line, else `inherited`. */
 int32_t flow_column(Text text, size_t at, int32_t inherited);

@@ -46,13 +46,13 @@ static bool scan_node(Scanner *scanner, int parent);
 /* What a key or a dash at `column` has on the lines below, which may be nothing. */
 static bool scan_below(Scanner *scanner, int column) {
   if (scanner->column > column) return scan_node(scanner, column);
-  outline_add_nothing(scanner);
+  add_verbatim(scanner, scanner->at);
   return true;
 }
 
 static bool scan_list(Scanner *scanner) {
   int column = scanner->column;
-  add_step(scanner, YAML_SEQUENCE_START_EVENT, YAML_BLOCK_SEQUENCE_STYLE, 0);
+  add_step(scanner, YAML_SEQUENCE_START_EVENT, YAML_BLOCK_SEQUENCE_STYLE);
   while (scanner->column == column && is_indicator(scanner->at, '-')) {
     scanner->at++;
     if (!end_line(scanner)) {
@@ -61,12 +61,12 @@ static bool scan_list(Scanner *scanner) {
     }
     if (!scan_below(scanner, column)) return false;
   }
-  add_step(scanner, YAML_SEQUENCE_END_EVENT, 0, 0);
+  add_step(scanner, YAML_SEQUENCE_END_EVENT, 0);
   return scanner->column <= column;
 }
 
 static bool scan_entry(Scanner *scanner, int column) {
-  if (!outline_scan_key(scanner, column)) return false;
+  if (!outline_scan_key(scanner)) return false;
   if (!end_line(scanner)) {
     scanner->at = past_spaces(scanner->at);
     return outline_scan_leaf(scanner, column);
@@ -77,11 +77,11 @@ static bool scan_entry(Scanner *scanner, int column) {
 
 static bool scan_map(Scanner *scanner) {
   int column = scanner->column;
-  add_step(scanner, YAML_MAPPING_START_EVENT, YAML_BLOCK_MAPPING_STYLE, 0);
+  add_step(scanner, YAML_MAPPING_START_EVENT, YAML_BLOCK_MAPPING_STYLE);
   while (scanner->column == column) {
     if (!scan_entry(scanner, column)) return false;
   }
-  add_step(scanner, YAML_MAPPING_END_EVENT, 0, 0);
+  add_step(scanner, YAML_MAPPING_END_EVENT, 0);
   return scanner->column < column;
 }
 
@@ -100,10 +100,10 @@ static bool scan_document(Scanner *scanner) {
   bool is_implicit = scanner->column != NO_COLUMN;
   if (!is_implicit && *scanner->at != '-') return false;
   if (!is_implicit) scanner->at += strlen("---");
-  add_step(scanner, YAML_DOCUMENT_START_EVENT, is_implicit, 0);
+  add_step(scanner, YAML_DOCUMENT_START_EVENT, is_implicit);
   if (!is_implicit && !end_line(scanner)) return false;
   if (!scan_below(scanner, NO_COLUMN)) return false;
-  add_step(scanner, YAML_DOCUMENT_END_EVENT, 0, 0);
+  add_step(scanner, YAML_DOCUMENT_END_EVENT, 0);
   return scanner->column == NO_COLUMN;
 }
 
@@ -111,33 +111,34 @@ bool outline_scan(Heap *heap, Text text, Outline *outline) {
   if (!has_ordinary_characters(text)) return false;
   bool lacks_last_break = !text_ends_with(text, TEXT("\n"));
   if (lacks_last_break) text = text_join(heap, text, TEXT("\n"));
-  *outline = (Outline){.steps = buffer_new(heap), .values = buffer_new(heap)};
+  *outline = (Outline){.text = text.bytes, .steps = buffer_new(heap), .values = buffer_new(heap)};
   buffer_grow(&outline->steps, text.length / 2);
-  buffer_grow(&outline->values, text.length / 2);
 
-  Scanner scanner = {.outline = outline,
-                     .text = text.bytes,
-                     .at = text.bytes,
-                     .lacks_last_break = lacks_last_break};
-  add_step(&scanner, YAML_STREAM_START_EVENT, 0, 0);
+  Scanner scanner = {.outline = outline, .at = text.bytes, .lacks_last_break = lacks_last_break};
+  add_step(&scanner, YAML_STREAM_START_EVENT, 0);
   seek_token(&scanner, text.bytes);
   while (*scanner.at) {
     if (!scan_document(&scanner)) return false;
   }
-  add_step(&scanner, YAML_STREAM_END_EVENT, 0, 0);
+  add_step(&scanner, YAML_STREAM_END_EVENT, 0);
   return true;
+}
+
+static const char *take_value(Outline *outline, const Step *step) {
+  if (step->is_verbatim || !step->value_length)
+    return outline->text + step->end - step->value_length;
+  outline->next_value += step->value_length;
+  return outline->values.bytes + outline->next_value - step->value_length;
 }
 
 void outline_next(Outline *outline, yaml_event_t *event) {
   const Step *step = (const Step *)buffer_items(&outline->steps) + outline->next_step++;
   event->type = step->type;
-  memset(&event->data, 0, sizeof event->data);
   event->start_mark.index = event->end_mark.index = step->end;
   if (step->type == YAML_SCALAR_EVENT) {
-    event->data.scalar.value = (yaml_char_t *)outline->values.bytes + outline->next_value;
+    event->data.scalar.value = (yaml_char_t *)take_value(outline, step);
     event->data.scalar.length = step->value_length;
     event->data.scalar.style = step->style;
-    outline->next_value += step->value_length + 1;
   } else if (step->type == YAML_MAPPING_START_EVENT) {
     event->data.mapping_start.style = step->style;
   } else if (step->type == YAML_SEQUENCE_START_EVENT) {

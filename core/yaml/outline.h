@@ -12,6 +12,7 @@
 #include "core/buffer.h"
 
 typedef struct Outline {
+  const char *text;
   Buffer steps, values;
   size_t next_step, next_value;
 } Outline;
@@ -19,8 +20,8 @@ typedef struct Outline {
 /* `text` ends with a NUL. Returns false if it is one for libyaml. */
 bool outline_scan(Heap *heap, Text text, Outline *outline);
 
-/* The next event, which must not be deleted. Only scalars and the starts of documents have marks,
- * and those count bytes. */
+/* Replaces `event`, which starts out zeroed and must not be deleted. Only scalars and the starts of
+ * documents have marks, and those count bytes. A scalar's value does not end with a NUL. */
 void outline_next(Outline *outline, yaml_event_t *event);
 
 #endif

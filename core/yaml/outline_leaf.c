@@ -7,13 +7,8 @@ static void add_text(Scanner *scanner, const char *start, const char *end) {
 
 /* Its value is the text that was added from `start` on, and it ends at `at`. */
 static void add_scalar(Scanner *scanner, yaml_scalar_style_t style, size_t start) {
-  Buffer *values = &scanner->outline->values;
-  add_step(scanner, YAML_SCALAR_EVENT, (int)style, values->length - start);
-  buffer_add_byte(values, '\0');
-}
-
-void outline_add_nothing(Scanner *scanner) {
-  add_scalar(scanner, YAML_PLAIN_SCALAR_STYLE, scanner->outline->values.length);
+  Step *step = add_step(scanner, YAML_SCALAR_EVENT, (int)style);
+  step->value_length = (uint32_t)(scanner->outline->values.length - start);
 }
 
 /* Scalars */
@@ -39,12 +34,12 @@ static const char *without_end_spaces(const char *start, const char *end) {
   return end;
 }
 
-static bool can_start_plain(const char *at) {
+static inline bool can_start_plain(const char *at) {
   return is_letter(*at) || !(is_one_of(*at, "?:,[]{}#&*!|>'\"%@`") || is_indicator(at, '-'));
 }
 
 /* Where a line of a plain scalar stops: at the line's end, at a key's colon or at a comment. */
-static const char *plain_stop(const char *at) {
+static inline const char *plain_stop(const char *at) {
   for (;; at++) {
     at += strcspn(at, "\n:#");
     if (*at == '\n' || is_indicator(at, ':') || (*at == '#' && at[-1] == ' ')) return at;
@@ -53,20 +48,28 @@ static const char *plain_stop(const char *at) {
 
 /* The scalar goes on in the lines that are indented further than `parent`. */
 static bool scan_plain(Scanner *scanner, int parent) {
+  const char *first = scanner->at;
+  const char *from = first;
   size_t start = scanner->outline->values.length;
-  for (const char *from = scanner->at;;) {
+  for (;;) {
     const char *stop = plain_stop(from);
     scanner->at = without_end_spaces(from, stop);
-    add_text(scanner, from, scanner->at);
     if (*stop != '\n') break;
     const char *line;
     size_t blanks;
-    from = past_breaks(stop, &line, &blanks);
-    if (!*from || *from == '#' || from - line <= parent) break;
-    if (is_indicator(from, ':')) return false;
+    const char *next = past_breaks(stop, &line, &blanks);
+    if (!*next || *next == '#' || next - line <= parent) break;
+    if (is_indicator(next, ':')) return false;
+    add_text(scanner, from, scanner->at);
     add_fold(scanner, blanks);
+    from = next;
   }
-  add_scalar(scanner, YAML_PLAIN_SCALAR_STYLE, start);
+  if (from == first) {
+    add_verbatim(scanner, first);
+  } else {
+    add_text(scanner, from, scanner->at);
+    add_scalar(scanner, YAML_PLAIN_SCALAR_STYLE, start);
+  }
   return true;
 }
 
@@ -152,30 +155,29 @@ static bool is_quote(char byte) {
   return byte == '"' || byte == '\'';
 }
 
-static bool scan_scalar(Scanner *scanner, int parent) {
-  if (is_quote(*scanner->at)) return scan_quoted(scanner);
-  return can_start_plain(scanner->at) && scan_plain(scanner, parent);
-}
-
 /* Keys */
 
 /* A quoted key with an escape in it goes unnoticed, and then fails as a leaf. */
 bool outline_is_at_key(const Scanner *scanner) {
   const char *at = scanner->at;
-  if (*at != '"' && *at != '\'') return can_start_plain(at) && *plain_stop(at) == ':';
+  if (!is_quote(*at)) return can_start_plain(at) && *plain_stop(at) == ':';
   const char *close = at + 1 + strcspn(at + 1, *at == '"' ? "\"\\\n" : "'\n");
   return *close == *at && is_indicator(close + 1, ':');
 }
 
 static bool end_key(Scanner *scanner, const char *key) {
   size_t length = (size_t)(scanner->at - key);
-  return length <= OUTLINE_LONGEST_KEY && !memchr(key, '\n', length) &&
-         is_indicator(scanner->at++, ':');
+  if (is_quote(*key) && memchr(key, '\n', length)) return false;
+  return length <= OUTLINE_LONGEST_KEY && is_indicator(scanner->at++, ':');
 }
 
-bool outline_scan_key(Scanner *scanner, int parent) {
+bool outline_scan_key(Scanner *scanner) {
   const char *key = scanner->at;
-  return scan_scalar(scanner, parent) && end_key(scanner, key);
+  if (is_quote(*key)) return scan_quoted(scanner) && end_key(scanner, key);
+  if (!can_start_plain(key)) return false;
+  scanner->at = without_end_spaces(key, plain_stop(key));
+  add_verbatim(scanner, key);
+  return end_key(scanner, key);
 }
 
 /* Flow collections, of one line */
@@ -184,10 +186,8 @@ static bool scan_scalar_in_flow(Scanner *scanner) {
   const char *from = scanner->at;
   if (is_quote(*from)) return scan_quoted(scanner);
   if (*from == '\n' || !can_start_plain(from)) return false;
-  size_t start = scanner->outline->values.length;
   scanner->at = without_end_spaces(from, from + strcspn(from, "\n,[]{}:#?"));
-  add_text(scanner, from, scanner->at);
-  add_scalar(scanner, YAML_PLAIN_SCALAR_STYLE, start);
+  add_verbatim(scanner, from);
   return true;
 }
 
@@ -206,7 +206,7 @@ static bool scan_flow(Scanner *scanner, int depth) {
   bool is_map = *scanner->at == '{';
   char close = is_map ? '}' : ']';
   add_step(scanner, is_map ? YAML_MAPPING_START_EVENT : YAML_SEQUENCE_START_EVENT,
-           is_map ? (int)YAML_FLOW_MAPPING_STYLE : (int)YAML_FLOW_SEQUENCE_STYLE, 0);
+           is_map ? (int)YAML_FLOW_MAPPING_STYLE : (int)YAML_FLOW_SEQUENCE_STYLE);
   scanner->at = past_spaces(scanner->at + 1);
   while (*scanner->at != close) {
     if (!scan_flow_entry(scanner, is_map, depth)) return false;
@@ -216,7 +216,7 @@ static bool scan_flow(Scanner *scanner, int depth) {
     scanner->at = past_spaces(scanner->at + 1);
   }
   scanner->at++;
-  add_step(scanner, is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT, 0, 0);
+  add_step(scanner, is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT, 0);
   return true;
 }
 
@@ -225,5 +225,6 @@ bool outline_scan_leaf(Scanner *scanner, int parent) {
   if (first == '{' || first == '[') return scan_flow(scanner, 1) && end_line(scanner);
   if (parent == NO_COLUMN) return false;
   if (first == '|') return scan_literal(scanner, parent);
-  return scan_scalar(scanner, parent) && end_line(scanner);
+  if (is_quote(first)) return scan_quoted(scanner) && end_line(scanner);
+  return can_start_plain(scanner->at) && scan_plain(scanner, parent) && end_line(scanner);
 }

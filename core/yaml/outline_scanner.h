@@ -12,18 +12,18 @@ enum {
 };
 
 typedef struct Step {
-  uint8_t type;  /* yaml_event_type_t */
-  uint8_t style; /* of a scalar or a collection; for a document, whether it is implicit */
+  uint8_t type;     /* yaml_event_type_t */
+  uint8_t style;    /* of a scalar or a collection; for a document, whether it is implicit */
+  bool is_verbatim; /* a scalar's value is the text before `end`, and not among the `values` */
   uint32_t value_length, end;
 } Step;
 
 typedef struct Scanner {
   Outline *outline;
-  const char *text;
   const char *at, *line;
   int column; /* of the token at `at`; NO_COLUMN at the end of a document */
   int depth;
-  bool lacks_last_break; /* so `text` is a copy that has one */
+  bool lacks_last_break; /* so the outline's text is a copy that has one */
 } Scanner;
 
 static inline const char *past_spaces(const char *at) {
@@ -67,20 +67,26 @@ static inline bool end_line(Scanner *scanner) {
   return line != NULL;
 }
 
-static inline void add_step(Scanner *scanner, yaml_event_type_t type, int style,
-                            size_t value_length) {
-  Step step = {(uint8_t)type, (uint8_t)style, (uint32_t)value_length,
-               (uint32_t)(scanner->at - scanner->text)};
-  buffer_push(&scanner->outline->steps, &step, sizeof step);
+/* The step ends at `at`. */
+static inline Step *add_step(Scanner *scanner, yaml_event_type_t type, int style) {
+  Step *step = (Step *)buffer_extend(&scanner->outline->steps, sizeof *step);
+  *step = (Step){.type = (uint8_t)type,
+                 .style = (uint8_t)style,
+                 .end = (uint32_t)(scanner->at - scanner->outline->text)};
+  return step;
 }
 
-/* The empty scalar of a key, a dash or a document without a value. */
-void outline_add_nothing(Scanner *scanner);
+/* A plain scalar of one line, from `start` to `at`. */
+static inline void add_verbatim(Scanner *scanner, const char *start) {
+  Step *step = add_step(scanner, YAML_SCALAR_EVENT, YAML_PLAIN_SCALAR_STYLE);
+  step->is_verbatim = true;
+  step->value_length = (uint32_t)(scanner->at - start);
+}
 
 bool outline_is_at_key(const Scanner *scanner);
 
 /* A key and its colon. */
-bool outline_scan_key(Scanner *scanner, int parent);
+bool outline_scan_key(Scanner *scanner);
 
 /* A scalar or a flow collection, and the rest of its last line. No document may be a scalar. */
 bool outline_scan_leaf(Scanner *scanner, int parent);

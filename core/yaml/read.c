@@ -16,6 +16,9 @@ typedef struct Reader {
   const Source *source;
   Text text;
   size_t cursor; /* the end of what has been accounted for */
+  struct {
+    size_t start, content;
+  } line; /* the last whose indentation was measured */
   Events events;
   Builder builder;
   Node *anchors; /* by name; an undecided map stands for a value that is still being read */
@@ -36,7 +39,7 @@ static size_t seek_token(Reader *reader) {
 }
 
 /* Moves past `indicator` if it is the next token. */
-static bool take_indicator(Reader *reader, char indicator) {
+static inline bool take_indicator(Reader *reader, char indicator) {
   size_t at = skip_trivia(reader->text, reader->cursor);
   if (reader->text.bytes[at] != indicator) return false;
   if (!reader->flow_depth && !is_blank(reader->text.bytes[at + 1]) &&
@@ -225,17 +228,26 @@ static bool has_entry(Reader *reader) {
 
 /* Block collections */
 
+/* Each block that ends at a line looks past its indentation, and then the one that goes on. */
+static size_t line_content(Reader *reader, size_t line) {
+  if (line != reader->line.start) {
+    reader->line.start = line;
+    reader->line.content = skip_blanks(reader->text, line);
+  }
+  return reader->line.content;
+}
+
 /* Divides the lines before an entry into its gap and its head. */
 static Slot open_block_slot(Reader *reader) {
   Text text = reader->text;
   Slot slot = slot_at(reader->cursor);
   size_t line = reader->cursor;
-  size_t start = skip_blanks(text, line);
+  size_t start = line_content(reader, line);
   while (start < text.length && (text.bytes[start] == '#' || is_line_end(text, start))) {
     bool is_comment = text.bytes[start] == '#';
     line = next_line(text, start);
     if (!is_comment) slot.head = (uint32_t)line;
-    start = skip_blanks(text, line);
+    start = line_content(reader, line);
   }
   slot.line = (uint32_t)line;
   slot.start = (uint32_t)start;
@@ -252,7 +264,7 @@ static void close_block_slot(Reader *reader, Slot *slot) {
   Text text = reader->text;
   slot->foot = slot->end = (uint32_t)after_line(text, slot->value_end);
   for (size_t line = slot->foot; line < text.length;) {
-    size_t start = skip_blanks(text, line);
+    size_t start = line_content(reader, line);
     bool is_foot = text.bytes[start] == '#' && start - line > (size_t)slot->column;
     if (!is_foot && !is_line_end(text, start)) break;
     line = next_line(text, start);
@@ -382,7 +394,7 @@ static Node *read_stream(Reader *reader, bool first_only) {
 }
 
 Node *yaml_read(Heap *heap, const Source *source, YamlOptions options) {
-  Reader reader = {.heap = heap, .source = source, .text = source->text};
+  Reader reader = {.heap = heap, .source = source, .text = source->text, .line.start = SIZE_MAX};
   reader.builder = builder_new(heap, source);
   reader.builder.quiet = options.quiet;
   reader.as_kustomize = reader.builder.own_keys_win = options.as_kustomize;
