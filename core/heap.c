@@ -11,6 +11,7 @@ enum {
   FREE = 2,
   CACHE_LINE = 64,
   RING_SIZE = 32,
+  RECENT_PLACES = 4096,
 };
 
 /* ASan sees the bounds of an object only if it was allocated alone. */
@@ -94,6 +95,11 @@ void *heap_bytes(Heap *heap, size_t size) {
 void *heap_array(Heap *heap, size_t count, size_t size) {
   if (size && count > SIZE_MAX / size) fail_out_of_memory(heap);
   return heap_new(heap, NULL, count * size);
+}
+
+void **heap_recent(Heap *heap, uint64_t hash) {
+  if (!heap->recent) heap->recent = heap_array(heap, RECENT_PLACES, sizeof(void *));
+  return &heap->recent[hash % RECENT_PLACES];
 }
 
 static const ObjectType *type_of(const Cell *cell) {
@@ -185,6 +191,7 @@ static bool sweep_page(Heap *heap, Page *page, bool keeps_all) {
 
 void heap_sweep(Heap *heap) {
   bool keeps_all = !trace_pending(heap);
+  heap->recent = NULL;
   for (size_t i = 0; i < SIZE_CLASSES; i++)
     heap->classes[i].free = NULL;
   for (Page **link = &heap->pages; *link;) {

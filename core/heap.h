@@ -38,6 +38,7 @@ struct Heap {
   Failure failure;
   Unwinding unwinding;
 
+  void **recent; /* see heap_recent */
   Page *pages;
   SizeClass classes[SIZE_CLASSES];
   struct {
@@ -66,6 +67,10 @@ void *heap_bytes(Heap *heap, size_t size) __attribute__((returns_nonnull));
 
 /* A zeroed array that the collector does not look into. */
 void *heap_array(Heap *heap, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* A place in a small cache, which holds NULL or whatever was last put there, under any hash. Each
+ * sweep empties the cache, so it keeps nothing alive. */
+void **heap_recent(Heap *heap, uint64_t hash);
 
 /* Keeps `object` through the next sweep. It is NULL, or a pointer that the heap returned. */
 void heap_mark(Heap *heap, const void *object);

@@ -244,3 +244,12 @@ static bool made_alike(const Node *a, const Node *b, int depth) {
 bool outputs_are_alike(const Node *a, const Node *b) {
   return made_alike(a, b, 1);
 }
+
+uint64_t output_hash(const Node *output) {
+  uint64_t hash = text_hash(output->string) + output->origin.start;
+  for (size_t i = 0; output->map && i < output->map->count; i++) {
+    const Node *value = output->map->pieces[i].value;
+    if (value) hash = hash * 31 + value->origin.start;
+  }
+  return hash;
+}

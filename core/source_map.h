@@ -72,4 +72,7 @@ Parts source_map_parts(Heap *heap, const Node *string, size_t start, size_t end)
  * the other. */
 bool outputs_are_alike(const Node *a, const Node *b);
 
+/* The same for outputs that are alike. */
+uint64_t output_hash(const Node *output);
+
 #endif

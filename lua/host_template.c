@@ -1,8 +1,7 @@
 /* Templates, their library, and what Helm and Argo CD need around them. */
 #include "lua/host_template.h"
 
-#include "core/source_map.h"
-#include "core/yaml/yaml.h"
+#include "core/recent.h"
 #include "lua/callback.h"
 #include "lua/modules.h"
 #include "lua/reads.h"
@@ -210,14 +209,7 @@ const Node *check_template_output(lua_State *L, int index) {
 
 static int host_read_yaml(lua_State *L) {
   Heap *heap = enter(L);
-  const Node *output = check_template_output(L, 1);
-  lua_Integer length = (lua_Integer)output->string.length;
-  lua_Integer first = luaL_optinteger(L, 2, 1);
-  lua_Integer last = luaL_optinteger(L, 3, length);
-  luaL_argcheck(L, first >= 1 && first - 1 <= last && last <= length, 2, "out of range");
-  Text name = text_of(luaL_optstring(L, 5, "template output"));
-  const Source *source = source_of_output(heap, name, output, (size_t)first - 1, (size_t)last);
-  push_node(L, yaml_read(heap, source, (YamlOptions){.quiet = lua_toboolean(L, 4)}));
+  push_node(L, recent_documents(heap, check_text(L, 2), check_template_output(L, 1)));
   return 1;
 }
 

@@ -3,10 +3,11 @@
 
 #include "core/history.h"
 #include "core/path.h"
+#include "core/recent.h"
 
 /* The source map moves into the history, where it changes no position. */
 static Node *with_history(Heap *heap, const Node *template, const Node *output) {
-  if (!heap->keeps_history || !is_string(output) || !output->map) return (Node *)output;
+  if (!is_string(output) || !output->map) return (Node *)output;
   if (text_equal(template->string, output->string)) return (Node *)template;
   return string_new(heap, history_rendered(heap, template, output), output->string);
 }
@@ -14,7 +15,9 @@ static Node *with_history(Heap *heap, const Node *template, const Node *output) 
 static Node *walk_string(Walk *walk, const Node *string, bool is_key) {
   bool is_template = text_contains(string->string, walk->opening);
   if (!is_template) return (Node *)string;
-  return with_history(walk->heap, string, walk->render(walk, string, is_key));
+  Node *output = walk->render(walk, string, is_key);
+  if (walk->heap->keeps_history) return with_history(walk->heap, string, output);
+  return is_string(output) ? recent_string(walk->heap, output) : output;
 }
 
 /* Argo CD lets one of two keys that render alike replace the other. */

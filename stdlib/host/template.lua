@@ -62,15 +62,12 @@ function template.link(set, name, parsed) end
 ---@return host.TemplateOutput
 function template.run(set, name, data) end
 
----The documents in the text, or in the bytes `first` to `last` of it. Their origins, and the
----position of a syntax error, are lines of the template.
+---The documents in the text. Their origins, and the position of a syntax error, are lines of the
+---template.
 ---@param output host.TemplateOutput
----@param first? integer
----@param last? integer
----@param quiet? boolean Do not warn of repeated keys.
----@param name? string Of the text, by which its values can be recognised later.
+---@param name string Of the text, by which its values can be recognised later.
 ---@return Tree documents
-function template.read_yaml(output, first, last, quiet, name) end
+function template.read_yaml(output, name) end
 
 ---A copy for templates to work on, with floats for integers as the dialect has them. Templates can
 ---make its maps shared or cyclic, so it must not reach a recipe.

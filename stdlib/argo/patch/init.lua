@@ -47,7 +47,7 @@ local function parse(run, text, output)
     local note = "Argo CD reads a patch that starts with { as JSON"
     documents = report.with_note(note, syntax.read_json, text, SOURCE_NAME, where)
   elseif output then
-    documents = template.read_yaml(output, nil, nil, false, SOURCE_NAME)
+    documents = template.read_yaml(output, SOURCE_NAME)
   else
     documents = syntax.read_yaml(text, SOURCE_NAME, where)
   end
