@@ -16,9 +16,19 @@ static int host_warn(lua_State *L) {
   return 0;
 }
 
+static int host_warn_first(lua_State *L) {
+  Heap *heap = enter(L);
+  report_first_warning(heap, to_origin(L, 1), luaL_checkstring(L, 2));
+  return 0;
+}
+
 static int host_write(lua_State *L) {
   enter(L);
-  (lua_toboolean(L, 2) ? report_once : report_text)(runtime_of(L), check_text(L, 1));
+  if (lua_isnoneornil(L, 2)) {
+    report_text(runtime_of(L), check_text(L, 1));
+  } else {
+    report_once(runtime_of(L), check_text(L, 1), check_text(L, 2));
+  }
   return 0;
 }
 
@@ -64,6 +74,7 @@ const luaL_Reg HOST_REPORT[] = {
     {"expect_recipe", host_expect_recipe},
     {"format", host_format},
     {"warn", host_warn},
+    {"warn_first", host_warn_first},
     {"write", host_write},
     {"place", host_place},
     {"hint", host_hint},

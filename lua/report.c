@@ -33,7 +33,7 @@ void report_raise(Heap *heap) {
   lua_error(runtime->thread);
 }
 
-static void write_or_hold(Runtime *runtime, Text text, bool is_warning) {
+static void write_or_hold(Runtime *runtime, Text text, Text key) {
   text = redact(&runtime->heap, runtime->secrets, text);
   if (!runtime->held) {
     (void)fwrite(text.bytes, 1, text.length, stderr);
@@ -42,25 +42,33 @@ static void write_or_hold(Runtime *runtime, Text text, bool is_warning) {
   Heap *heap = &runtime->heap;
   Node *message = map_new(heap, NO_ORIGIN);
   map_set(heap, message, TEXT("text"), string_new(heap, NO_ORIGIN, text));
-  map_set(heap, message, TEXT("once"), boolean_new(heap, NO_ORIGIN, is_warning));
+  if (key.bytes) map_set(heap, message, TEXT("key"), string_new(heap, NO_ORIGIN, key));
   list_append(heap, runtime->held, message);
 }
 
 void report_text(Runtime *runtime, Text text) {
-  write_or_hold(runtime, text, false);
+  write_or_hold(runtime, text, (Text){0});
 }
 
-void report_once(Runtime *runtime, Text text) {
+void report_once(Runtime *runtime, Text text, Text key) {
   Heap *heap = &runtime->heap;
   if (!runtime->warnings) runtime->warnings = map_new(heap, NO_ORIGIN);
-  if (map_entry(runtime->warnings, text)) return;
-  map_set(heap, runtime->warnings, text, null_new(heap, NO_ORIGIN));
-  write_or_hold(runtime, text, true);
+  if (map_entry(runtime->warnings, key)) return;
+  map_set(heap, runtime->warnings, key, null_new(heap, NO_ORIGIN));
+  write_or_hold(runtime, text, key);
+}
+
+static void warn(Runtime *runtime, Origin origin, const char *message, bool at_each_place) {
+  if (runtime->drops_warnings) return;
+  Text text = report_format(runtime, origin, "warning: ", message);
+  text = text_format(&runtime->heap, "%s\n", text.bytes);
+  report_once(runtime, text, at_each_place ? text : text_of(message));
 }
 
 void report_warning(Heap *heap, Origin origin, const char *message) {
-  Runtime *runtime = heap->host.context;
-  if (runtime->drops_warnings) return;
-  Text text = report_format(runtime, origin, "warning: ", message);
-  report_once(runtime, text_format(heap, "%s\n", text.bytes));
+  warn(heap->host.context, origin, message, true);
+}
+
+void report_first_warning(Heap *heap, Origin origin, const char *message) {
+  warn(heap->host.context, origin, message, false);
 }

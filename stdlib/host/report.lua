@@ -11,13 +11,18 @@ function report.format(where, message) end
 ---@param message string
 function report.warn(where, message) end
 
+---The same, unless the message has been given at another place.
+---@param where Where?
+---@param message string
+function report.warn_first(where, message) end
+
 ---Writes to standard error.
 ---@param text string
----@param once? boolean Unless the same text has been written so before, as warnings are.
-function report.write(text, once) end
+---@param key? string Of the texts with one key, only the first is written. Each warning has one.
+function report.write(text, key) end
 
 ---From now on messages are kept instead of written. Returns those kept since the last call.
----@return { text: string, once: boolean }[]
+---@return { text: string, key: string? }[]
 function report.hold() end
 
 ---@param drops boolean Whether warnings are dropped from now on.

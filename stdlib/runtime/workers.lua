@@ -37,7 +37,7 @@ local is_worker, is_handed_back = false, false
 ---@field result any
 ---@field problem string?
 ---@field is_handed_back boolean
----@field messages { text: string, once: boolean }[]
+---@field messages { text: string, key: string? }[]
 
 ---Call this before a step whose effect the parent must see. A worker gives up its task, and the
 ---parent does that task again.
@@ -165,8 +165,8 @@ function Pool:result_of(position)
   self.replies[position], self.taken = nil, position
   for _, message in ipairs(reply.messages) do
     -- The worker will not repeat a warning, but the parent will repeat what was printed.
-    if message.once or not reply.is_handed_back then
-      report.write(message.text, message.once)
+    if message.key or not reply.is_handed_back then
+      report.write(message.text, message.key)
     end
   end
   if reply.problem then

@@ -49,6 +49,7 @@ end
 ---@param version string A version or a range.
 ---@param where Where?
 ---@return string path
+---@return string? warning
 function chart_folder.find(folder, name, version, where)
   local packaged = packaged_versions(folder, name)
   local best = versions.best(packaged, version)
@@ -67,17 +68,14 @@ function chart_folder.find(folder, name, version, where)
       version,
       others or report.hint(name, files.list(folder))
     )
-  elseif not versions.satisfies(tostring(metadata.version), version) then
-    report.warn(
-      where,
-      "this asks for version %s of %s, but %s holds %s, which is used instead",
-      version,
-      name,
-      chart,
-      metadata.version
-    )
   end
-  return chart --[[@as string]]
+  ---@cast chart string
+  ---@cast metadata Tree
+  if versions.satisfies(tostring(metadata.version), version) then
+    return chart
+  end
+  local warning = "this asks for version %s of %s, but %s holds %s, which is used instead"
+  return chart, warning:format(version, name, chart, metadata.version)
 end
 
 return chart_folder

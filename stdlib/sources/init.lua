@@ -2,6 +2,7 @@
 -- tree, or else in the cache of downloads.
 
 local checkout = require "sources.checkout"
+local host_report = require "host.report"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -80,13 +81,15 @@ end
 ---@param revision string
 ---@param where Where?
 ---@return string folder
+---@return string? warning
 local function find_repository(address, revision, where)
   local given = given_folder(address)
   local folder = given or working_tree(address)
   if not folder then
     return find_download(require("sources.git").request(address, revision, where), address, where)
   elseif not given and sources.is_pinned(revision) then
-    report.warn(where, "this asks for revision %s, but the working tree is used instead", revision)
+    local warning = "this asks for revision %s, but the working tree is used instead"
+    return folder, warning:format(revision)
   end
   return folder
 end
@@ -96,6 +99,7 @@ end
 ---@param version string
 ---@param where Where?
 ---@return string path
+---@return string? warning
 local function find_chart(repository, name, version, where)
   local folder = given_folder(repository) or given_folder(repository .. "/" .. name)
   if folder then
@@ -105,18 +109,25 @@ local function find_chart(repository, name, version, where)
   return find_download(request, repository, where)
 end
 
----@type table<string, string> Paths, by what was asked for.
+---@type table<string, { path: string, warning: string? }> By what was asked for.
 local found = {}
 
----@param find fun(...): string
+---@param find fun(...): string, string?
 ---@param asked any[] Its arguments, but for the last.
 ---@param where Where?
 ---@return string path
 local function find_once(find, asked, where)
   local key = table.concat(asked, "\0")
-  table.insert(asked, where)
-  found[key] = found[key] or find(table.unpack(asked))
-  return found[key]
+  if not found[key] then
+    table.insert(asked, where)
+    local path, warning = find(table.unpack(asked))
+    found[key] = { path = path, warning = warning }
+  end
+  -- Each worker has its own `found`, so that cannot decide who is warned.
+  if found[key].warning then
+    host_report.warn_first(where, found[key].warning)
+  end
+  return found[key].path
 end
 
 ---The folder that holds a Git repository's files.

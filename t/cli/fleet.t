@@ -162,6 +162,22 @@ for jobs in 2 7; do
   is "$jobs jobs give the same output and messages" "$status $out $err" "$whole"
 done
 
+chart charts/base
+for number in 1 2 3 4; do
+  chart "own-$number"
+  put "own-$number/Chart.yaml" <<END
+{ apiVersion: v2, name: own, version: 1.0.0,
+  dependencies: [{ name: base, version: 2.0.0, repository: "https://charts.example.com" }] }
+END
+  rm "own-$number/templates/config.yaml"
+  application "own-$number" "$(at "own-$number")"
+done >dependents.yaml
+for jobs in 1 4; do
+  render dependents.yaml --jobs $jobs --repo https://charts.example.com=charts
+  is "a stand-in for a source is warned of once, with --jobs $jobs" "$status $err" \
+    "0 own-1/Chart.yaml:2: warning: this asks for version 2.0.0 of base, but charts/base holds 1.0.0, which is used instead"
+done
+
 put writer/gitops.lua <<<'fs.write("../notes/made", "text") emit {}'
 {
   application a "$(at leaf)"
