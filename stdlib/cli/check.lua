@@ -30,8 +30,7 @@ end
 local function read_each(found)
   local files = {}
   for _, path in ipairs(found) do
-    local read = path == "-" and documents.read_input or documents.read_file
-    local succeeded, outcome = report.try(read, path)
+    local succeeded, outcome = report.try(operands.read_one, path)
     if succeeded then
       documents.append({}, outcome.stream) -- Its CRDs count for every file.
       table.insert(files, outcome)
@@ -40,6 +39,13 @@ local function read_each(found)
     end
   end
   return files
+end
+
+---@param path string
+---@return string? real Nil if it is out of reach.
+local function real_path(path)
+  local is_reachable, real = report.try(host.resolve, path)
+  return is_reachable and real or nil
 end
 
 ---A patch looks like a resource, but is only part of one.
@@ -52,9 +58,10 @@ local function patches_named_in(files)
     local doc = KUSTOMIZATIONS[name] and file.stream[1]
     for _, field in ipairs(tree.type(doc) == "map" and PATCH_PATHS or {}) do
       for _, value in ipairs(tree.select(doc, field)) do
-        local path = type(value) == "string" and paths.join(folder, value)
-        local is_reachable, real = report.try(host.resolve, path or "")
-        patches[real] = is_reachable or nil
+        local real = type(value) == "string" and real_path(paths.join(folder, value))
+        if real then
+          patches[real] = true
+        end
       end
     end
   end
@@ -66,7 +73,7 @@ end
 local function check_files(files)
   local patches, has_resources = patches_named_in(files), false
   for _, file in ipairs(files) do
-    local is_patch = next(patches) and patches[select(2, report.try(host.resolve, file.path))]
+    local is_patch = next(patches) and patches[real_path(file.path)]
     if not is_patch and not KUSTOMIZATIONS[select(2, paths.split(file.path))] then
       validate.add(validate.check(file.stream, { manifests = true }))
       has_resources = has_resources or validate.has_resource(file.stream)

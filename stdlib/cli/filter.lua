@@ -57,7 +57,9 @@ local function tracking_of(doc)
   local tracking, annotations = {}, tree.get(doc, "metadata.annotations")
   for key, value in pairs(tree.type(annotations) == "map" and annotations or {}) do
     for _, pattern in ipairs(TRACKING_ANNOTATIONS) do
-      tracking[key] = key:find(pattern) and value or tracking[key]
+      if key:find(pattern) then
+        tracking[key] = value
+      end
     end
   end
   return tracking

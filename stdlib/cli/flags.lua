@@ -1,5 +1,6 @@
 -- The flags of the command line. cli.commands says which command heeds which.
 
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 
 local flags = {}
@@ -248,17 +249,6 @@ local function find(spelling)
   return report.fail(nil, "there is no flag %s%s", spelling, hint) --[[@as cli.Flag]]
 end
 
----@param choices string[]
----@param text string?
----@return string?
-local function chosen(choices, text)
-  for _, choice in ipairs(choices) do
-    if choice == text then
-      return choice
-    end
-  end
-end
-
 ---@param parsed table
 ---@param flag cli.Flag
 ---@param spelling string
@@ -277,7 +267,7 @@ local function store(parsed, flag, spelling, text)
   if flag.parse then
     value = flag.parse(text --[[@as string]])
   elseif flag.choices then
-    value = chosen(flag.choices, text)
+    value = lists.as_set(flag.choices)[text] and text
   end
   if not value then
     report.fail(nil, "%s takes %s, not '%s'", spelling, flag.expects, text)

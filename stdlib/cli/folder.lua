@@ -155,8 +155,9 @@ local function folders_in(parent)
   local names = {}
   for _, name in ipairs(host.list(parent) or {}) do
     local could_be_ours = name:sub(1, 1) ~= "." and not host.link(parent, name)
-    names[#names + 1] = could_be_ours and host.kind(paths.join(parent, name)) == "folder" and name
-      or nil
+    if could_be_ours and host.kind(paths.join(parent, name)) == "folder" then
+      table.insert(names, name)
+    end
   end
   return names
 end
@@ -177,7 +178,9 @@ function folder.sweep(root, kept, spool)
         is_swept = true
       end
     end
-    spool { is_swept and { path = paths.join(root, cluster) .. "/" } or nil }
+    if is_swept then
+      spool { { path = paths.join(root, cluster) .. "/" } }
+    end
   end
 end
 

@@ -46,11 +46,10 @@ end
 
 ---@param flags cli.Flags
 local function grant_named_paths(flags)
-  for _, path in ipairs(flags.values) do
-    host.grant(path, "read")
-  end
-  for _, path in ipairs(flags.cluster_secrets) do
-    host.grant(path, "read")
+  for _, named in ipairs { flags.values, flags.cluster_secrets, flags.allow_read } do
+    for _, path in ipairs(named) do
+      host.grant(path, "read")
+    end
   end
   for _, path in ipairs(flags.schema) do
     host.grant(operands.reach_of(path), "read")
@@ -63,9 +62,6 @@ local function grant_named_paths(flags)
   end
   if flags.output then
     host.grant(flags.output, "write")
-  end
-  for _, folder in ipairs(flags.allow_read) do
-    host.grant(folder, "read")
   end
   for _, folder in ipairs(flags.allow_write) do
     host.grant(folder, "write")

@@ -79,14 +79,13 @@ end
 ---@param path string
 ---@return string path With positions that count from 0.
 local function json_path(path)
-  local parts = {}
-  for position, step in ipairs(require("host.tree").steps(path)) do
-    parts[position] = step.rest
-  end
-  for position, rest in ipairs(parts) do
-    local part = rest:sub(1, #rest - #(parts[position + 1] or ""))
-    local index = part:match "^%[(%d+)%]"
-    parts[position] = index and part:gsub("%d+", tonumber(index) - 1) or part
+  local steps, parts = require("host.tree").steps(path), {}
+  for position, step in ipairs(steps) do
+    local following = steps[position + 1] and steps[position + 1].rest or ""
+    local written = step.rest:sub(1, #step.rest - #following)
+    parts[position] = written:gsub("^%[(%d+)%]", function(index)
+      return ("[%d]"):format(tonumber(index) - 1)
+    end)
   end
   return table.concat(parts)
 end

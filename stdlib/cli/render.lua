@@ -6,6 +6,7 @@ local findings_in = require "render.findings"
 local folder = require "cli.folder"
 local grants = require "cli.grants"
 local inputs = require "render.inputs"
+local lists = require "runtime.lists"
 local output = require "runtime.output"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -125,9 +126,11 @@ end
 function Render:take_unowned(batches)
   local kept, all_passed = {}, true
   for _, docs in ipairs(batches) do
-    local passed = self:keep(findings_in(docs))
-    table.move(docs, 1, passed and #docs or 0, #kept + 1, kept)
-    all_passed = all_passed and passed
+    if self:keep(findings_in(docs)) then
+      lists.append(kept, docs)
+    else
+      all_passed = false
+    end
   end
   if not self.target.folder then
     output.add_formatted(self:format(kept, nil))

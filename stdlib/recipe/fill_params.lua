@@ -1,8 +1,8 @@
 -- What the command line gives a recipe as `params`.
 
 local check = require "runtime.check"
-local documents = require "runtime.documents"
 local host = require "host.tree"
+local operands = require "runtime.operands"
 local report = require "runtime.report"
 
 ---Fills `params` in Helm's order: files, then --set, then --set-string.
@@ -13,7 +13,7 @@ return function(flags)
   end
   local params = require "params"
   for _, path in ipairs(flags.values) do
-    local file = path == "-" and documents.read_input() or documents.read_file(path)
+    local file = operands.read_one(path)
     for position, values in ipairs(file.stream) do
       if not check.is(values, "map") then
         report.fail(

@@ -6,6 +6,7 @@ local Application = require "render.application"
 local encoding = require "host.encoding"
 local host_report = require "host.report"
 local kinds = require "k8s.kinds"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
 local tree = require "tree"
@@ -15,7 +16,7 @@ local fleet = {}
 
 local DEEPEST_LEVEL = 16
 local BATCH_SIZE = 1000 -- Each batch forks anew, and its workers copy every page that they touch.
-local SMALL_BATCH_SIZE = 250
+local SMALL_BATCH_SIZE = 250 -- For a frugal visitor.
 local HASH_LENGTH = 16
 
 ---@class render.Choice
@@ -182,7 +183,10 @@ function Fleet:applications_of(doc, parent)
   -- coroutine.wrap would put a line of this file before the message of an error.
   return function()
     local succeeded, outcome = coroutine.resume(expansion)
-    return not succeeded and error(outcome, 0) or outcome
+    if not succeeded then
+      error(outcome, 0)
+    end
+    return outcome
   end
 end
 
@@ -215,10 +219,10 @@ end
 ---@param task render.Task
 ---@return render.Outcome
 function Fleet:render(task)
-  local app, children = task.app, {}
-  local docs = self.choice.stop_at_apps and { app.doc } or app:render()
-  for _, doc in ipairs(self.choice.stop_at_apps and {} or docs) do
-    children[#children + 1] = Application.kind_of(doc) and doc or nil
+  local app, docs, children = task.app, { task.app.doc }, {}
+  if not self.choice.stop_at_apps then
+    docs = app:render()
+    children = lists.filter(docs, Application.kind_of)
   end
   if #children > 0 then
     -- The parent process needs them as trees, with their origins.
@@ -268,9 +272,11 @@ end
 function Fleet:render_batch()
   local tasks = self.batch
   self.batch = {}
-  for _, task in ipairs(self.choice.stop_at_apps and {} or tasks) do
-    -- A failure comes up again when the Application is rendered, in its turn.
-    report.try(task.app.prepare, task.app)
+  if not self.choice.stop_at_apps then
+    for _, task in ipairs(tasks) do
+      -- A failure comes up again when the Application is rendered, in its turn.
+      report.try(task.app.prepare, task.app)
+    end
   end
   workers.run({
     count = #tasks,

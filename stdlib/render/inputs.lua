@@ -6,6 +6,7 @@ local files = require "runtime.files"
 local glob = require "runtime.glob"
 local host = require "host.files"
 local lists = require "runtime.lists"
+local operands = require "runtime.operands"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local resources = require "render.resources"
@@ -61,7 +62,10 @@ local function attempt(reading, read, ...)
     return read(...)
   end
   local succeeded, outcome = report.try(read, ...)
-  return succeeded and outcome or not succeeded and reading.pass_over(outcome) or nil
+  if succeeded then
+    return outcome
+  end
+  reading.pass_over(outcome)
 end
 
 ---@param reading render.Reading
@@ -72,18 +76,33 @@ local function add_package(reading, make, path)
   reading.packages[#reading.batches] = path
 end
 
----A kustomize Component or a library chart is only a part of the packages that use it.
+---By type: what the file that shows it says of a package that is only a part of those that use it.
+local PARTS = {
+  helm = { key = "type", value = "library" },
+  kustomize = { key = "kind", value = "Component" },
+}
+
+---@param path string
+---@param part { key: string, value: string }
+---@return boolean
+local function states(path, part)
+  local text = files.decode(files.read(path), path)
+  -- Few files hold the word at all, and the others need not be parsed.
+  local head = text:find(part.value, 1, true) and documents.read_yaml(text, path)[1]
+  return tree.type(head) == "map" and head[part.key] == part.value
+end
+
 ---@param folder string
 ---@return boolean
 local function is_part(folder)
   local name, mark = type_of(folder)
-  if name == "plugin" or not mark then
+  if not PARTS[name] then
     return false
   end
   -- What is wrong with the file is said when the package is rendered.
-  local is_read, file = report.try(documents.read_file, paths.join(folder, mark))
-  local head = is_read and file.stream[1] or {}
-  return tree.type(head) == "map" and (head.kind == "Component" or head.type == "library")
+  local is_read, is_stated =
+    report.try(states, paths.join(folder, mark --[[@as string]]), PARTS[name])
+  return is_read and is_stated
 end
 
 ---@class render.Listing
@@ -139,18 +158,17 @@ end
 ---@param path string
 ---@param reading render.Reading
 local function read_path(path, reading)
-  if path == "-" then
-    table.insert(reading.batches, documents.append({}, documents.read_input().stream))
-  elseif files.kind(path) == "folder" and type_of(path) == "directory" then
+  local is_folder = path ~= "-" and files.kind(path) == "folder"
+  if is_folder and type_of(path) == "directory" then
     read_folder(path, reading)
-  elseif files.kind(path) == "folder" then
+  elseif is_folder then
     add_package(reading, render_package, path)
   elseif paths.extension(path) == "lua" then
     add_package(reading, run_recipe, path)
   elseif path:find "%.tgz$" or path:find "%.tar%.gz$" then
     add_package(reading, types.named("helm").render_path, path)
   else
-    table.insert(reading.batches, documents.append({}, documents.read_file(path).stream))
+    table.insert(reading.batches, documents.append({}, operands.read_one(path).stream))
   end
 end
 
@@ -160,10 +178,7 @@ local function find(operand)
   if operand == "-" or files.kind(operand) then
     -- The file by which a folder shows its type stands for that folder.
     local folder, name = paths.split(operand)
-    local is_mark = types.detect(function(mark)
-      return mark == name
-    end) ~= "directory"
-    return { is_mark and folder or operand }
+    return { types.is_mark(name) and folder or operand }
   end
   local found = glob.is_pattern(operand) and glob.find(".", operand) or {}
   if #found == 0 then
@@ -178,13 +193,13 @@ end
 ---@field batches Tree[][] The other resources. Two batches may hold the same one.
 ---@field packages table<integer, string> As in render.Reading.
 
----@param operands string[] Files, folders, globs, or - for standard input.
+---@param given string[] Files, folders, globs, or - for standard input.
 ---@param flags cli.Flags
 ---@param pass_over? fun(problem: string) Takes the failure of a file or a package, and the run goes on.
 ---@return render.Inputs
-function inputs.read(operands, flags, pass_over)
+function inputs.read(given, flags, pass_over)
   local found, reading = {}, { flags = flags, batches = {}, packages = {}, pass_over = pass_over }
-  for _, operand in ipairs(operands) do
+  for _, operand in ipairs(given) do
     lists.append(found, attempt(reading, find, operand) or {})
   end
   for _, path in ipairs(documents.without_repeats(found)) do

@@ -16,11 +16,14 @@ function patterns.alternatives(pattern, where)
   local waiting, found, seen = { pattern }, {}, {}
   for _, current in ipairs(waiting) do
     local before, inner, after = current:match "^(.-){([^{}]*)}(.*)$"
-    found[#found + 1] = not inner and current or nil
-    for choice in (inner and inner .. "," or ""):gmatch "(.-)," do
-      local expanded = before .. choice .. after
-      waiting[#waiting + 1] = not seen[expanded] and expanded or nil
-      seen[expanded] = true
+    if inner then
+      for choice in (inner .. ","):gmatch "(.-)," do
+        local expanded = before .. choice .. after
+        waiting[#waiting + 1] = not seen[expanded] and expanded or nil
+        seen[expanded] = true
+      end
+    else
+      table.insert(found, current)
     end
     if #waiting > MOST_ALTERNATIVES then
       report.fail(where, "this pattern has more than %d alternatives", MOST_ALTERNATIVES)
@@ -48,14 +51,18 @@ local function match(repository, folder, pattern, found, seen)
   local plain, folders = repository:list(folder)
   if segment == "**" then
     match(repository, folder, rest ~= "" and rest or "*", found, seen)
-  end
-  for _, name in ipairs((rest ~= "" or segment == "**") and folders or plain) do
-    if segment == "**" then
+    for _, name in ipairs(folders) do
       match(repository, paths.join(folder, name), pattern, found, seen)
-    elseif encoding.matches_glob(name, segment) and rest ~= "" then
-      match(repository, paths.join(folder, name), rest, found, seen)
-    elseif encoding.matches_glob(name, segment) then
-      found[#found + 1] = paths.join(folder, name)
+    end
+    return
+  end
+  for _, name in ipairs(rest == "" and plain or folders) do
+    if encoding.matches_glob(name, segment) then
+      if rest == "" then
+        table.insert(found, paths.join(folder, name))
+      else
+        match(repository, paths.join(folder, name), rest, found, seen)
+      end
     end
   end
 end

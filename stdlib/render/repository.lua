@@ -91,21 +91,47 @@ function Repository:read(name, where)
   return members and members[name] or files.read(path), path
 end
 
+---@param members table<string, string>
+---@param folder string
+---@return table<string, true> files
+---@return table<string, true> folders
+local function list_archive(members, folder)
+  local prefix, plain, folders = folder == "." and "" or folder .. "/", {}, {}
+  for name in pairs(members) do
+    if name:sub(1, #prefix) == prefix then
+      local child, slash = name:match("^([^/]+)(/?)", #prefix + 1)
+      local set = slash == "" and plain or folders
+      set[child] = true
+    end
+  end
+  return plain, folders
+end
+
+---@param path string
+---@return table<string, true> files
+---@return table<string, true> folders
+local function list_disk(path)
+  local plain, folders = {}, {}
+  for _, name in ipairs(host.list(path) or {}) do
+    if name ~= ".git" then
+      local is_folder = not host.link(path, name) and host.kind(paths.join(path, name)) == "folder"
+      local set = is_folder and folders or plain
+      set[name] = true
+    end
+  end
+  return plain, folders
+end
+
 ---@param folder string
 ---@return string[] files Their last names, sorted. A link counts as a file.
 ---@return string[] folders
 function Repository:list(folder)
-  local members, plain, folders = self:archive(), {}, {}
-  local prefix, path = folder == "." and "" or folder .. "/", self:path_of(folder)
-  for name in pairs(members or {}) do
-    local child, slash = name:match("^([^/]+)(/?)", #prefix + 1)
-    if name:sub(1, #prefix) == prefix then
-      (slash == "" and plain or folders)[child] = true
-    end
-  end
-  for _, name in ipairs(not members and host.list(path) or {}) do
-    local is_folder = not host.link(path, name) and host.kind(paths.join(path, name)) == "folder"
-    (is_folder and folders or plain)[name] = name ~= ".git" or nil
+  local members = self:archive()
+  local plain, folders
+  if members then
+    plain, folders = list_archive(members, folder)
+  else
+    plain, folders = list_disk(self:path_of(folder))
   end
   return report.keys(plain), report.keys(folders)
 end

@@ -22,6 +22,13 @@ local function items_of(list)
   return list.items
 end
 
+---Go writes a List without items as `items: null`.
+---@param doc Tree
+---@return boolean
+local function is_empty_list(doc)
+  return doc.items == null and doc.spec == nil and doc.status == nil
+end
+
 ---Appends documents to `docs`, with each List replaced by its items.
 ---@param docs Tree[]
 ---@param more Tree[]
@@ -33,7 +40,7 @@ function resources.append(docs, more)
       report.fail(where, "a resource must be a map, not %s", check.describe(doc))
     elseif tree.type(doc.items) == "list" then
       resources.append(docs, items_of(doc))
-    elseif doc.items ~= null or doc.spec ~= nil or doc.status ~= nil then
+    elseif not is_empty_list(doc) then
       if doc.kind == "CustomResourceDefinition" then
         kinds.learn(doc)
       end

@@ -10,8 +10,10 @@ local report = require "runtime.report"
 
 local scopes = {}
 
----Little outlives one Application, so collections are cheap. With less, they still take over.
-local GARBAGE_ALLOWANCE, SMALL_GARBAGE_ALLOWANCE = 32 * 1024 * 1024, 8 * 1024 * 1024
+---How much garbage may gather between collections. Little outlives one Application, so each is cheap,
+---but with less than the small allowance they take much of the time.
+local GARBAGE_ALLOWANCE = 32 * 1024 * 1024
+local SMALL_GARBAGE_ALLOWANCE = 8 * 1024 * 1024
 
 ---`app` is nil where a recipe has rendered the Application itself.
 ---@class render.ScopeVisitor
@@ -85,6 +87,10 @@ end
 ---@param visitor render.ScopeVisitor
 ---@return integer matched
 local function visit_fleet(applications, choice, visitor)
+  local function show_progress(done, known, has_more)
+    local total = has_more and known .. "+" or known
+    progress.show(("%s %d of %s Applications"):format(visitor.activity, done, total))
+  end
   process.allow_garbage(visitor.is_frugal and SMALL_GARBAGE_ALLOWANCE or GARBAGE_ALLOWANCE)
   local matched = fleet.render(applications, choice, {
     reset = visitor.reset,
@@ -101,17 +107,7 @@ local function visit_fleet(applications, choice, visitor)
       progress.erase()
       visitor.fail(problem, name, app)
     end,
-    progress = visitor.activity
-      and function(done, known, has_more)
-        progress.show(
-          ("%s %d of %d%s Applications"):format(
-            visitor.activity,
-            done,
-            known,
-            has_more and "+" or ""
-          )
-        )
-      end,
+    progress = visitor.activity and show_progress,
   })
   progress.erase()
   return matched

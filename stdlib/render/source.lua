@@ -3,6 +3,7 @@
 local Repository = require "render.repository"
 local argo_types = require "argo.types"
 local documents = require "runtime.documents"
+local expand_variables = require "render.variables"
 local files = require "runtime.files"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -163,43 +164,16 @@ function Source:variables()
   }
 end
 
----The name after a `$`, as Go's os.Expand reads it, and the position after it.
----@param text string
----@param start integer
----@return string? name Nil if the `$` stands for itself.
----@return integer next
-local function variable_at(text, start)
-  for _, pattern in ipairs { "^{([^}]*)}()", "^{()()", "^([*#$@!?%d-])()", "^([%w_]+)()" } do
-    local name, after = text:match(pattern, start)
-    if name then
-      return tostring(name), after
-    end
-  end
-  return nil, start
-end
-
 ---Replaces `$NAME` and `${NAME}` from the build environment. `$$` is a `$`.
 ---@param text string
 ---@param where Where?
 ---@param environment? table<string, string> In place of the usual one.
 ---@return string
 function Source:expand(text, where, environment)
-  local pieces, position, variables = {}, 1, text:find "%$" and (environment or self:variables())
-  while variables and text:find("$", position, true) do
-    local dollar = text:find("$", position, true) --[[@as integer]]
-    local name, after = variable_at(text, dollar + 1)
-    local value = (not name or name == "$") and "$" or variables[name]
-    if not value then
-      report.warn(
-        where,
-        "Argo CD drops %s, which is no variable of its; write $$ for a $",
-        text:sub(dollar, after - 1)
-      )
-    end
-    pieces[#pieces + 1] = text:sub(position, dollar - 1) .. (value or "")
-    position = after
+  if not text:find("$", 1, true) then
+    return text
   end
-  return table.concat(pieces) .. text:sub(position)
+  return expand_variables(text, environment or self:variables(), where)
 end
 
 ---Finds the file or pattern that a source names: from its folder, from the root after `/`, or

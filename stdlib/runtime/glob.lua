@@ -65,7 +65,8 @@ local function match_segment(folder, segment, is_last, found)
     local is_hidden = name:sub(1, 1) == "." and segment:sub(1, 1) ~= "."
     if not is_hidden and encoding.matches_glob(name, segment) then
       local path = paths.join(folder, name)
-      local kind = name == segment and files.kind(path) or name ~= segment and kind_of(path)
+      -- What is named outright must be in reach.
+      local kind = (name == segment and files.kind or kind_of)(path)
       found[path] = kind and (is_last or kind == "folder") or nil
     end
   end
@@ -79,10 +80,11 @@ function glob.find(base, pattern)
   local literal, rest = pattern:match "^([^*?[]*)/(.+)$"
   local start = literal and paths.join(base, literal == "" and "/" or literal) or base
   local current = files.kind(start) == "folder" and { start } or {}
-  for segment, after in (rest or pattern):gmatch "([^/]+)()" do
+  rest = rest or pattern
+  for segment, after in rest:gmatch "([^/]+)()" do
     local found = {}
     for _, folder in ipairs(current) do
-      match_segment(folder, segment, after > #(rest or pattern), found)
+      match_segment(folder, segment, after > #rest, found)
     end
     current = report.keys(found)
   end

@@ -1,6 +1,8 @@
 -- The files that a command's operands stand for.
 
 local documents = require "runtime.documents"
+local glob = require "runtime.glob"
+local host = require "host.files"
 local lists = require "runtime.lists"
 
 local operands = {}
@@ -21,14 +23,20 @@ function operands.find(given)
   return documents.without_repeats(paths)
 end
 
----Reads those files.
+---@param path string Or - for standard input.
+---@return documents.File
+function operands.read_one(path)
+  return path == "-" and documents.read_input() or documents.read_file(path)
+end
+
+---Reads the files that the operands name.
 ---@param given string[]
 ---@return documents.File[] files
 ---@return Tree[] docs
 function operands.read(given)
   local files, docs = {}, {}
   for position, path in ipairs(operands.find(given)) do
-    files[position] = path == "-" and documents.read_input() or documents.read_file(path)
+    files[position] = operands.read_one(path)
     documents.append(docs, files[position].stream)
   end
   return files, docs
@@ -38,10 +46,10 @@ end
 ---@param operand string
 ---@return string
 function operands.reach_of(operand)
-  if require("host.files").kind(operand) then
+  if host.kind(operand) or not glob.is_pattern(operand) then
     return operand
   end
-  return operand:match "^([^*?[]*/)[^/]*[*?[]" or operand:find "[*?[]" and "." or operand
+  return operand:match "^([^*?[]*/)[^/]*[*?[]" or "."
 end
 
 return operands

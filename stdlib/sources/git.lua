@@ -38,9 +38,7 @@ git.ENVIRONMENT = {
 ---@param ... string
 ---@return string output
 local function run(purpose, ...)
-  local arguments = lists.copy(COMMAND)
-  table.move({ ... }, 1, select("#", ...), #arguments + 1, arguments)
-  return programs.run(purpose, arguments, git.ENVIRONMENT)
+  return programs.run(purpose, lists.append(lists.copy(COMMAND), { ... }), git.ENVIRONMENT)
 end
 
 ---@param purpose programs.Purpose

@@ -10,9 +10,11 @@ function url.identity(address)
   local text = address:lower():match "^%s*(.-)/*%s*$"
   local scheme, rest = text:match "^(%a[%w+.-]*)://(.*)"
   rest = (rest or text):gsub("^[^/]*@", "")
+  -- Without a scheme, HOST:5000/PATH is a registry's port, but USER@HOST:5000/PATH is all path.
+  local is_scp_form = not scheme and (text:find "^[^/]*@" or not rest:find "^[^/:]*:%d+/")
   if scheme == "ssh" then
     rest = rest:gsub("^([^/:]*):%d*/", "%1/")
-  elseif not scheme and text:find "^[^/]*@" or not scheme and not rest:find "^[^/:]*:%d+/" then
+  elseif is_scp_form then
     rest = rest:gsub("^([^/:]*):/?", "%1/")
   end
   return (rest:gsub("%.git$", ""))

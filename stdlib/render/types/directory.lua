@@ -140,11 +140,9 @@ function directory.render(source)
     local is_wanted = (settings.disableExtensionFilter or EXTENSIONS[name:match "%.([^./]*)$"])
       and (not includes or includes(name))
       and not (excludes and excludes(name))
-    documents.append(
-      docs,
-      is_wanted and source.repository:has_file(paths.join(source.name, name)) and read(source, name)
-        or {}
-    )
+    if is_wanted and source.repository:has_file(paths.join(source.name, name)) then
+      documents.append(docs, read(source, name) or {})
+    end
   end
   return docs
 end

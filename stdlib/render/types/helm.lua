@@ -3,6 +3,7 @@
 local charts = require "helm.chart"
 local documents = require "runtime.documents"
 local files = require "runtime.files"
+local lists = require "runtime.lists"
 local paths = require "runtime.paths"
 local patterns = require "render.patterns"
 local release = require "helm.release"
@@ -90,14 +91,15 @@ end
 ---@param is_wanted fun(item: Tree): boolean
 ---@return Tree[]
 local function last_of_each_name(items, is_wanted)
-  local last, kept = {}, {}
+  local last = {}
   for _, item in ipairs(items or {}) do
-    last[item.name or ""] = is_wanted(item) and item or last[item.name or ""]
+    if is_wanted(item) then
+      last[item.name or ""] = item
+    end
   end
-  for _, item in ipairs(items or {}) do
-    kept[#kept + 1] = last[item.name or ""] == item and item or nil
-  end
-  return kept
+  return lists.filter(items or {}, function(item)
+    return last[item.name or ""] == item
+  end)
 end
 
 ---A comma would end the value, so Argo CD escapes it, unless the value is a list.
@@ -179,7 +181,7 @@ function helm.render(source)
     namespace_where = settings.namespace and { settings, "namespace" }
       or { application.destination, "namespace" },
     kube_version = settings.kubeVersion or sandbox.flags.kube_version,
-    api_versions = settings.apiVersions and { table.unpack(settings.apiVersions) },
+    api_versions = settings.apiVersions and lists.copy(settings.apiVersions),
     include_crds = not settings.skipCrds,
     skip_tests = settings.skipTests,
     skip_schema_validation = settings.skipSchemaValidation,

@@ -38,6 +38,16 @@ function types.detect(has_file)
   return "directory"
 end
 
+---Whether a file of this name shows the type of its folder.
+---@param name string
+---@return boolean
+function types.is_mark(name)
+  local _, mark = types.detect(function(file)
+    return file == name
+  end)
+  return mark ~= nil
+end
+
 ---The type that a block of the source states. Argo CD drops an empty one, except for a plugin's.
 ---@param spec Tree
 ---@return string? name

@@ -5,8 +5,8 @@ local build = require "kustomize.build"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
 local glob = require "runtime.glob"
-local parse_image = require("k8s.images").parse
 local lists = require "runtime.lists"
+local parse_image = require("k8s.images").parse
 local paths = require "runtime.paths"
 local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
@@ -104,19 +104,14 @@ local function home_of_label(spec, settings)
   if not settings.labelWithoutSelector then
     return entries.ensure_map(spec, "commonLabels", settings, "commonLabels")
   end
-  local labels, home = list_in(spec, "labels"), nil
+  local labels, in_templates = list_in(spec, "labels"), settings.labelIncludeTemplates or false
   for _, label in ipairs(labels) do
-    if
-      not label.includeSelectors
-      and not label.includeTemplates == not settings.labelIncludeTemplates
-    then
-      home = home or label
+    if not label.includeSelectors and (label.includeTemplates or false) == in_templates then
+      return entries.ensure_map(label, "pairs", settings, "commonLabels")
     end
   end
-  if not home then
-    labels[#labels + 1] = { includeTemplates = settings.labelIncludeTemplates or false }
-  end
-  return entries.ensure_map(home or labels[#labels], "pairs", settings, "commonLabels")
+  labels[#labels + 1] = { includeTemplates = in_templates }
+  return entries.ensure_map(labels[#labels], "pairs", settings, "commonLabels")
 end
 
 ---@param settings Tree
@@ -153,8 +148,9 @@ local function components_named(name, settings, source)
     return inside and files.kind(paths.join(source.repository.root, inside)) and { name } or {}
   end
   local found = glob.is_pattern(name) and glob.find(source.path, name) or {}
+  local prefix = paths.join(source.path, "")
   for position, path in ipairs(found) do
-    found[position] = path:sub(#paths.join(source.path, "x"))
+    found[position] = path:sub(#prefix + 1)
   end
   return found[1] and found or { name }
 end
@@ -226,7 +222,7 @@ function kustomize.render(source)
   return build.run(source.path, {
     where = source.spec,
     kube_version = settings.kubeVersion or sandbox.flags.kube_version,
-    api_versions = settings.apiVersions and { table.unpack(settings.apiVersions) },
+    api_versions = settings.apiVersions and lists.copy(settings.apiVersions),
     edit = function(spec)
       edit(spec, settings, source)
     end,
