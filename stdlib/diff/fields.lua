@@ -1,7 +1,11 @@
 -- The changes between two versions of one value, as plain data that holds no Secret's data.
 
+local Application = require "render.application"
 local host = require "host.diff"
+local is_immutable = require "diff.immutable"
 local kinds = require "k8s.kinds"
+local passwords = require "diff.passwords"
+local places = require "diff.places"
 local secrets = require "runtime.secrets"
 local tree = require "host.tree"
 
@@ -70,16 +74,24 @@ end
 ---@param path string
 ---@param old any
 ---@param new any
+---@param hides_passwords boolean?
 ---@return diff.Field
-local function new_field(path, old, new)
+local function new_field(path, old, new, hides_passwords)
   local are_texts = type(old) == "string" and type(new) == "string"
-  if are_texts and (old:find("\n", 1, true) or new:find("\n", 1, true)) then
+  local is_password = hides_passwords and passwords.is_telling(path)
+  if are_texts and not is_password and (old .. new):find("\n", 1, true) then
     -- A secret of several lines could not be recognised in any one of them.
-    local lines = host.lines(secrets.redact(old), secrets.redact(new), CONTEXT_LINES)
+    old, new = secrets.redact(old), secrets.redact(new)
+    local lines = host.lines(old, new, CONTEXT_LINES)
+    if hides_passwords then
+      passwords.hide_in_rows(lines, old, new)
+    end
     if #lines > 0 then
       return { path = path, lines = lines }
     end
     old, new = secrets.REDACTED, secrets.REDACTED
+  elseif hides_passwords then
+    old, new = passwords.hidden(old, path), passwords.hidden(new, path)
   end
   return {
     path = path,
@@ -91,20 +103,24 @@ end
 ---The field that stands for the whole of a value that only one side has.
 ---@param old any
 ---@param new any
+---@param for_review? boolean Hide an Application's passwords.
 ---@return diff.Field
-function fields.whole(old, new)
-  return new_field("", without_secrets(old), without_secrets(new))
+function fields.whole(old, new, for_review)
+  local hides_passwords = for_review and Application.kind_of(old or new) ~= nil
+  return new_field("", without_secrets(old), without_secrets(new), hides_passwords)
 end
 
 ---@param old any
 ---@param new any
----@param for_review? boolean Pass over an order that means nothing, and add origins and flags.
+---@param for_review? boolean Pass over an order that means nothing, add origins and flags, and
+---hide an Application's passwords.
 ---@return diff.Field[]
 function fields.between(old, new, for_review)
   local found = {}
   local old_hidden, new_hidden = without_secrets(old), without_secrets(new)
   old, new = as_tree(old), as_tree(new)
   local schema = tree.kind(new) == "map" and kinds.schema(new) or nil
+  local hides_passwords = for_review and Application.kind_of(new) ~= nil
   for _, difference in ipairs(host.keyed(old, new, schema, kinds.list_keys(new))) do
     local before, after = difference.old, difference.new
     local is_hidden_order = difference.is_order
@@ -114,12 +130,11 @@ function fields.between(old, new, for_review)
       after = shown(after, difference.new_path, new, new_hidden)
     end
     if not (for_review and difference.is_unordered) or order_matters(difference, new) then
-      local field = new_field(difference.path, before, after)
+      local field = new_field(difference.path, before, after, hides_passwords)
       field.is_order = difference.is_order or nil
       if for_review then
-        field.is_immutable = require "diff.immutable"(difference, old, new) or nil
-        field.spans = after ~= nil and require("diff.places").of_value(new, difference.new_path)
-          or nil
+        field.is_immutable = is_immutable(difference, old, new) or nil
+        field.spans = after ~= nil and places.of_value(new, difference.new_path) or nil
       end
       found[#found + 1] = field
     end

@@ -85,7 +85,7 @@ local function change_of(pair, sides)
   if pair.new and pair.old then
     status, found = "changed", fields.between(pair.old.doc, pair.new.doc, true)
   elseif pair.new then
-    status, found = "added", { fields.whole(nil, pair.new.doc) }
+    status, found = "added", { fields.whole(nil, pair.new.doc, true) }
   end
   if pair.new and #found == 0 then
     return nil

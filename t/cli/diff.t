@@ -203,6 +203,48 @@ omits "so are the items of a SecretList" aGlkZGVu
 run diff a.yaml b.yaml --ignore kind
 fails "--ignore cannot disguise a Secret" "cannot take out the kind"
 
+# with_values SUFFIX: prints an Application whose passwords and other values end in SUFFIX.
+with_values() {
+  cat <<END
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: web }
+spec:
+  project: default
+  destination: { name: dev }
+  source:
+    repoURL: $REPO
+    path: web
+    helm:
+      parameters: [{ name: db.rootPassword, value: hidden-$1 }, { name: db.user, value: user-$1 }]
+      valuesObject:
+        auth: { password: hidden-$1, existingSecret: name-$1, api_key: 777777$1, token: "<path:vault-$1>" }
+        privateKey: "hidden-first\\nhidden-$1"
+      values: |
+        privateKey: |
+          hidden-first
+
+          hidden-$1
+        tag: tag-$1
+        db: { host: host-$1, "password": "hidden-$1" }
+        password: hidden-same
+        usePassword: true # switch-$1
+        env:
+          - name: ADMIN_TOKEN
+            value: hidden-$1
+          - { name: DB_PASSWORD, value: hidden-$1 }
+END
+}
+for format in text json markdown; do
+  for old in "$(with_values 1)" ""; do
+    compare "$old" "$(with_values 2)" --stop-at-apps --format $format
+    is "$format hides the passwords of an Application" "$(grep -c 'hidden-\|777777' <<<"$out$err")" 0
+    shows "and nothing else" user-2 name-2 vault-2 tag-2 host-2 switch-2
+  done
+done
+compare "$(with_values 1)" "$(with_values 1 | sed s/hidden-same/hidden-other/)" --stop-at-apps
+shows "one that changes still shows as a change" $'-   password: <redacted>\n+   password: <redacted>'
+
 # Recipes and templates
 
 cat >count.lua <<'END'
@@ -230,9 +272,9 @@ cp -r noisy noisier
 sed -i '1i {{ if and (randAlpha 5) (genCA "other" 1) }}{{ end }}' noisier/templates/noise.yaml
 run diff noisy noisier
 prints "chance and the clock make no noise, even after a new call" ""
-SOURCE_DATE_EPOCH=1700000000 run diff a.yaml noisy
+SOURCE_DATE_EPOCH=1700000000 run diff <(config_map a) noisy
 shows "the clock stands at SOURCE_DATE_EPOCH" 1700000000
-SOURCE_DATE_EPOCH='' run diff a.yaml noisy
+SOURCE_DATE_EPOCH='' run diff <(config_map a) noisy
 shows "or else at the start of 2000" 946684800
 
 # --ignore
