@@ -78,7 +78,9 @@ end
 ---@return function
 local function compile_chunk(code, globals)
   -- The nil keeps the call from being a tail call, which would drop this line from messages.
-  local expression = load("return " .. code .. "\n, nil", "=-e", "t", globals)
+  -- Lua puts the last step at the line of the comma, so only a comment may push that to the next.
+  local ending = code:find "%-%-[^\n]*%s*$" and "\n, nil" or ", nil"
+  local expression = load("return " .. code:gsub("%s+$", "") .. ending, "=-e", "t", globals)
   if expression then
     return expression
   end
@@ -97,7 +99,8 @@ end
 ---@param flags cli.Flags
 local function print_value(value, flags)
   local metatable = type(value) == "table" and getmetatable(value)
-  if metatable and metatable.__docs or check.is(value, "list") and is_resource(value[1]) then
+  local is_pipeline = type(metatable) == "table" and metatable.__docs
+  if is_pipeline or check.is(value, "list") and is_resource(value[1]) then
     output.emit(value)
   elseif type(value) == "string" and flags.format ~= "json" then
     output.write(value, value:sub(-1) ~= "\n" and "\n" or "")

@@ -44,7 +44,8 @@ local WITHHELD = {
 ---@param value any
 ---@return string
 local function printed(value)
-  if type(value) == "table" and not (getmetatable(value) or {}).__tostring then
+  local metatable = getmetatable(value) -- With __metatable, this may be anything.
+  if type(value) == "table" and not (type(metatable) == "table" and metatable.__tostring) then
     local is_data, text = report.try(function()
       return require("yaml").dump(require("runtime.secrets").hidden(value))
     end)

@@ -49,6 +49,12 @@ run -e 'emit(docs) docs[1].data.k = "later"' cm.yaml
 prints "emit takes a snapshot" "$(<cm.yaml)"
 run -e 'print("now", { a = 1 }) emit(docs) error "late"' cm.yaml
 fails "print goes to standard error, even when the run fails" $'now\ta: 1' "-e:1: late"
+run -e $'docs[1].absent.key\n' cm.yaml
+fails "the last step of an expression is on its own line" "-e:1: attempt to index"
+run -e '"--" .. 1 -- a comment'
+prints "an expression may end with a comment" "--1"
+run -e 'setmetatable({ a = 1 }, { __metatable = true }), print(setmetatable({ b = 2 }, { __metatable = true }))'
+is "a table with a protected metatable prints" "$status $out $err" "0 a: 1 b: 2"
 run -e 'error { code = 7 }'
 fails "an error that is no string" '-e:1: {"code":7}'
 run -e 'tree.delete(docs[1], "data.x")' cm.yaml
