@@ -165,10 +165,20 @@ static size_t expected_size(const Node *documents) {
   return size + size / 8;
 }
 
+enum { SAMPLE_RATIO = 16 };
+
+/* Documents that were never text have no such size. A sample of them then stands for the rest. */
+static void make_room_for_rest(Writer *writer, size_t expected) {
+  size_t written = writer->out.length;
+  if (written > expected && heap_has_room(writer->heap, 2 * written * SAMPLE_RATIO))
+    buffer_grow(&writer->out, written * SAMPLE_RATIO + written);
+}
+
 Text yaml_write(Heap *heap, const Node *documents, YamlTarget target) {
   Writer writer = {.heap = heap, .json = target.json, .newline = TEXT("\n")};
   writer.out = writer.anchors = buffer_new(heap);
-  buffer_grow(&writer.out, expected_size(documents));
+  size_t expected = expected_size(documents);
+  buffer_grow(&writer.out, expected);
   const Layout *stream = target.stream ? target.stream->layout : NULL;
   uint32_t next_gap = 0;
   if (stream) {
@@ -177,6 +187,7 @@ Text yaml_write(Heap *heap, const Node *documents, YamlTarget target) {
   }
 
   for (size_t i = 0; i < documents->count; i++) {
+    if (i > 0 && i == documents->count / SAMPLE_RATIO) make_room_for_rest(&writer, expected);
     const Node *root = tree_value(documents, i);
     enter_document(&writer, root, stream);
     const Layout *own = writer.document ? writer.document->layout : NULL;
