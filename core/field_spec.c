@@ -7,6 +7,7 @@ typedef enum StepKind { STEP_KEY, STEP_LIST, STEP_ANY_KEY, STEP_ANY_DEPTH } Step
 typedef struct Step {
   StepKind kind;
   bool creates, is_last;
+  bool repeats; /* the spec before has the same steps, up to and including this one */
   Text key, path;
 } Step;
 
@@ -55,16 +56,33 @@ static void add_steps(Buffer *steps, FieldSpec spec, bool is_lenient) {
   }
 }
 
+/* Whether a step only leads from one map into another. */
+static bool is_plain(const Step *step) {
+  return step->kind == STEP_KEY && !step->is_last && step->key.length > 0;
+}
+
+static void mark_repeats(Step *step, const Step *before) {
+  for (; is_plain(step) && is_plain(before) && text_equal(step->key, before->key); before++)
+    step++->repeats = true;
+}
+
 FieldSearch *field_search_new(Heap *heap, const FieldSpec *specs, size_t count, bool is_lenient) {
   Buffer steps = buffer_new(heap);
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0, before = 0; i < count; i++) {
+    size_t first = steps.length / sizeof(Step);
     add_steps(&steps, specs[i], is_lenient);
+    Step *all = buffer_items(&steps);
+    if (i > 0) mark_repeats(&all[first], &all[before]);
+    before = first;
+  }
   FieldSearch *search = heap_new(heap, &SEARCH_TYPE, sizeof *search + steps.length);
   search->is_lenient = is_lenient;
   search->count = steps.length / sizeof(Step);
   if (search->count) memcpy(search->steps, buffer_items(&steps), steps.length);
   return search;
 }
+
+enum { LONGEST_WAY = 8 };
 
 typedef struct Walk {
   Heap *heap;
@@ -73,6 +91,8 @@ typedef struct Walk {
   Origin origin;
   size_t spec;
   Buffer found;
+  Node *way[LONGEST_WAY + 1]; /* the root, and the maps that the last spec's plain steps led to */
+  int way_length;             /* in steps */
 } Walk;
 
 static void walk_value(Walk *walk, Node *node, const Step *step, int depth);
@@ -124,11 +144,25 @@ static void walk_value(Walk *walk, Node *node, const Step *step, int depth) {
   }
 }
 
+/* Most specs start alike, as in spec/template/spec, so each goes on from where the last one was. */
+static void walk_spec(Walk *walk, const Step *steps) {
+  int taken = 0;
+  while (taken < walk->way_length && steps[taken].repeats)
+    taken++;
+  for (; taken < LONGEST_WAY && is_plain(&steps[taken]); taken++) {
+    Node *inner = map_get(walk->way[taken], steps[taken].key);
+    if (!is_map(inner)) break;
+    walk->way[taken + 1] = inner;
+  }
+  walk->way_length = taken;
+  walk_value(walk, walk->way[taken], &steps[taken], taken + 1);
+}
+
 Fields field_search_run(Heap *heap, const FieldSearch *search, Node *root, FieldCreation creation,
                         Origin origin) {
-  Walk walk = {heap, search->is_lenient, creation, origin, 0, buffer_new(heap)};
+  Walk walk = {heap, search->is_lenient, creation, origin, 0, buffer_new(heap), {root}, 0};
   for (size_t i = 0; i < search->count; i++) {
-    if (i == 0 || search->steps[i - 1].is_last) walk_value(&walk, root, &search->steps[i], 1);
+    if (i == 0 || search->steps[i - 1].is_last) walk_spec(&walk, &search->steps[i]);
     walk.spec += search->steps[i].is_last;
   }
   return (Fields){buffer_items(&walk.found), walk.found.length / sizeof(Field)};

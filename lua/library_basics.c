@@ -11,10 +11,20 @@ void replace_functions(lua_State *L, const char *module, const luaL_Reg *functio
   lua_pop(L, 1);
 }
 
+/* The upvalues are the names of the types, in Lua's order. */
 static int basic_type(lua_State *L) {
-  luaL_checkany(L, 1);
-  lua_pushstring(L, to_handle(L, 1, &TREE_HANDLE) ? "table" : luaL_typename(L, 1));
+  int type = lua_type(L, 1);
+  luaL_argcheck(L, type != LUA_TNONE, 1, "value expected");
+  if (type == LUA_TUSERDATA && to_handle(L, 1, &TREE_HANDLE)) type = LUA_TTABLE;
+  lua_pushvalue(L, lua_upvalueindex(type + 1));
   return 1;
+}
+
+static void replace_type(lua_State *L) {
+  for (int type = 0; type < LUA_NUMTYPES; type++)
+    lua_pushstring(L, lua_typename(L, type));
+  lua_pushcclosure(L, basic_type, LUA_NUMTYPES);
+  lua_setglobal(L, "type");
 }
 
 /* Replaces a value that would print as its address, which differs from run to run. */
@@ -46,9 +56,9 @@ static int string_format(lua_State *L) {
 }
 
 void library_open_basics(lua_State *L) {
-  static const luaL_Reg globals[] = {
-      {"type", basic_type}, {"tostring", basic_to_string}, {NULL, NULL}};
+  static const luaL_Reg globals[] = {{"tostring", basic_to_string}, {NULL, NULL}};
   static const luaL_Reg strings[] = {{"format", string_format}, {NULL, NULL}};
+  replace_type(L);
   replace_functions(L, LUA_GNAME, globals);
   replace_functions(L, "string", strings);
 }

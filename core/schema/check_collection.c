@@ -211,7 +211,7 @@ static void check_at_least_one(Walk *walk, const Shape *shape, Place place) {
       return;
   }
   Buffer names = buffer_new(walk->heap);
-  for (size_t i = 0; i < keys->count; i++)
+  for (size_t i = 0; i < keys->count && !walk->probing; i++)
     buffer_format(&names, "%s%s", i ? ", " : "", tree_value(keys, i)->string.bytes);
   walk_fault(walk, shape, place, "required", "needs one of %s", buffer_text(&names).bytes);
 }
@@ -230,6 +230,7 @@ void check_map(Walk *walk, Shape *shape, Place place) {
   if (shape->min_properties || shape->max_properties)
     check_count(walk, shape, place, map->count, shape->min_properties, shape->max_properties,
                 "field");
+  if (!shape->has_dependencies) return;
   check_dependencies(walk, shape, place, &shape->dependencies);
   check_dependencies(walk, shape, place, &shape->dependent_required);
   check_dependencies(walk, shape, place, &shape->dependent_schemas);

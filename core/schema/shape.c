@@ -209,6 +209,8 @@ Shape *shape_new(Heap *heap, Checker *checker, const Shape *outer, const Node *s
   if (is_map(schema)) read_keywords(heap, checker, shape);
   shape->combines = shape->reference || shape->all_of.count || shape->any_of.count ||
                     shape->one_of.count || shape->negation.schema || shape->condition.schema;
+  shape->has_dependencies = shape->dependencies.count || shape->dependent_required.count ||
+                            shape->dependent_schemas.count;
   return shape;
 }
 

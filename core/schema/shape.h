@@ -30,6 +30,7 @@ struct Shape {
   unsigned types; /* of TYPE_BIT; 0 allows all */
   bool closed;    /* refuses the fields that it does not declare */
   bool combines;  /* has a keyword that applies another schema to the same value */
+  bool has_dependencies;
   const Format *format;
   const Node *rule, *hint, *visit, *when, *gated;
   const Node *nullable, *default_value, *choices, *constant;
