@@ -176,6 +176,22 @@ static int host_copy(lua_State *L) {
   return 1;
 }
 
+/* Does not enter, which would make the copies that are waiting. */
+static int host_copy_late(lua_State *L) {
+  Runtime *runtime = runtime_of(L);
+  runtime->thread = L;
+  late_copies_add(&runtime->heap, &runtime->late_copies, check_tree(L, 1));
+  return 0;
+}
+
+static int host_take_late_copies(lua_State *L) {
+  if (!lua_toboolean(L, 1)) enter(L);
+  LateCopies *copies = &runtime_of(L)->late_copies;
+  push_node(L, copies->trees);
+  *copies = (LateCopies){0};
+  return 1;
+}
+
 static int host_list(lua_State *L) {
   Heap *heap = enter(L);
   Node *list = list_new(heap, recipe_origin(L));
@@ -206,6 +222,7 @@ static int host_diff(lua_State *L) {
 }
 
 static int host_owner(lua_State *L) {
+  if (!lua_isnone(L, 2)) enter(L);
   Node *tree = to_tree(L, 1);
   if (tree && !lua_isnone(L, 2)) tree->owner = (uint32_t)luaL_checkinteger(L, 2);
   lua_pushinteger(L, tree ? tree->owner : 0);
@@ -236,6 +253,8 @@ const luaL_Reg HOST_TREE[] = {
     {"origin", host_origin},
     {"steps", host_steps},
     {"copy", host_copy},
+    {"copy_late", host_copy_late},
+    {"take_late_copies", host_take_late_copies},
     {"list", host_list},
     {"equal", host_equal},
     {"diff", host_diff},

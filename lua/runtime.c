@@ -47,6 +47,7 @@ static void collect(lua_State *L, Runtime *runtime) {
   heap_mark(heap, runtime->reads);
   heap_mark(heap, runtime->grants);
   heap_mark(heap, runtime->secrets);
+  heap_mark(heap, runtime->late_copies.trees);
   heap_mark(heap, runtime->catalog);
   heap_mark(heap, runtime->templates);
   heap_sweep(heap);
@@ -60,6 +61,7 @@ Heap *enter(lua_State *L) {
   if (!runtime->next_collection) schedule_collection(runtime);
   bool is_due = runtime->heap.used >= runtime->next_collection || runtime->collects_always;
   if (is_due && !runtime->callbacks) collect(L, runtime);
+  if (runtime->late_copies.trees) late_copies_make(&runtime->heap, &runtime->late_copies);
   return &runtime->heap;
 }
 

@@ -12,6 +12,7 @@
 #include "core/schema/schema.h"
 #include "core/tree.h"
 #include "lua/allocator.h"
+#include "lua/late_copies.h"
 #include "lua/surroundings.h"
 
 /* See handle.h. */
@@ -49,6 +50,7 @@ typedef struct Runtime {
   Node *reads;    /* see reads.h */
   Node *grants;   /* by real path: the access that the sandbox allows below it */
   Node *secrets;  /* as keys: what report_text redacts */
+  LateCopies late_copies;
   Catalog *catalog;
   TemplateEngine *templates;
 } Runtime;
@@ -61,7 +63,8 @@ static inline Runtime *runtime_of(lua_State *L) {
   return *(Runtime **)lua_getextraspace(L);
 }
 
-/* May collect, so call it before taking any node. */
+/* May collect, so call it before taking any node. Makes the late copies, so call it before any
+ * edit. */
 Heap *enter(lua_State *L);
 
 /* For a frame that lua_getinfo has described with "S". */

@@ -149,6 +149,7 @@ return function(flags)
 
   if recipe then
     loader.load_file(recipe, globals)(table.unpack(flags.operands))
+    output.stop_copying()
   else
     evaluate(flags, globals)
   end

@@ -57,6 +57,15 @@ function tree.steps(path) end
 ---@return T
 function tree.copy(value) end
 
+---Asks for a copy of a tree as it is now, which is made just before anything could edit it.
+---@param value Tree
+function tree.copy_late(value) end
+
+---The copies that were asked for since the last call, in order.
+---@param takes_originals? boolean Where a copy is not made yet.
+---@return Tree? copies
+function tree.take_late_copies(takes_originals) end
+
 ---@param ... Value
 ---@return Tree
 function tree.list(...) end

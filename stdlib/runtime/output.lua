@@ -51,14 +51,23 @@ function output.settled(value)
   return value
 end
 
+---@param doc any
+---@param place string?
+local function append(doc, place)
+  local run = pieces[#pieces]
+  if type(run) ~= "table" or run.formatted then
+    run = {}
+    pieces[#pieces + 1] = run
+  end
+  if place and place ~= "" then
+    output.places[doc] = place
+  end
+  run[#run + 1] = doc
+end
+
 ---Once no user's code can edit a tree any more: those that were added without a copy.
 ---@type table<Tree, true>?
 local adopted
-
----Says that the user's code has ended, so that what is added from now on needs no snapshot.
-function output.stop_copying()
-  adopted = {}
-end
 
 ---@param value Value
 ---@return any
@@ -70,22 +79,45 @@ local function snapshot(value)
   return value
 end
 
+---The places of the documents that are waiting for their copies, and belong after `pieces`.
+---@type string[]
+local late_places = {}
+
+---Comes before any use of `pieces`.
+local function append_late()
+  if not late_places[1] then
+    return
+  end
+  for position, doc in ipairs(host.take_late_copies(adopted ~= nil) or {}) do
+    append(adopted and snapshot(doc) or doc, late_places[position])
+  end
+  late_places = {}
+end
+
+---Says that the user's code has ended, so that no document needs a copy any more.
+function output.stop_copying()
+  adopted = adopted or {}
+  append_late()
+end
+
 ---Adds one value of any type as a document.
 ---@param value Value
 ---@param place? string
 function output.add(value, place)
-  if type(pieces[#pieces]) ~= "table" or pieces[#pieces].formatted then
-    pieces[#pieces + 1] = {}
+  ---@cast value Tree
+  if not adopted and host.kind(value) and value.kind ~= "CustomResourceDefinition" then
+    output.inspect(value)
+    late_places[#late_places + 1] = place or ""
+    host.copy_late(value)
+    return
   end
+  append_late()
   local doc = snapshot(value)
   if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
     require("k8s.kinds").learn(doc)
   end
   output.inspect(doc)
-  if place and place ~= "" then
-    output.places[doc] = place
-  end
-  table.insert(pieces[#pieces] --[[@as Tree[] ]], doc)
+  append(doc, place)
 end
 
 ---@param value any
@@ -132,6 +164,7 @@ end
 
 ---@param ... string|number
 function output.write(...)
+  append_late()
   for position = 1, select("#", ...) do
     local text = select(position, ...)
     if type(text) ~= "number" then
@@ -144,6 +177,7 @@ end
 ---Adds documents that `format` has turned into text.
 ---@param text string
 function output.add_formatted(text)
+  append_late()
   pieces[#pieces + 1] = text ~= "" and { formatted = text } or nil
 end
 
@@ -153,6 +187,7 @@ end
 ---@return string text
 ---@return boolean is_meant Whether it called `emit`.
 function output.capture(produce)
+  append_late()
   local outer, was_meant = pieces, output.is_meant
   pieces, output.is_meant = {}, false
   local succeeded, problem = xpcall(produce, report.handler)
@@ -166,12 +201,14 @@ end
 
 ---@return boolean
 function output.is_empty()
+  append_late()
   return #pieces == 0
 end
 
 ---Every document emitted so far. A CRD may follow its resources, so they are settled only now.
 ---@return Tree[]
 function output.documents()
+  append_late()
   local docs = {}
   for _, piece in ipairs(pieces) do
     if type(piece) == "table" then

@@ -47,6 +47,22 @@ run -e 'emit(docs) io.write "# between" emit { a = 1 }' cm.yaml
 prints "text between documents" "$(<cm.yaml)"$'\n# between\n---\na: 1'
 run -e 'emit(docs) docs[1].data.k = "later"' cm.yaml
 prints "emit takes a snapshot" "$(<cm.yaml)"
+while read -r edit; do
+  run -e "local d = tree.copy { l = { 2, 1 } } local l = d.l emit(d) $edit"
+  prints "which $edit leaves alone" $'l:\n- 2\n- 1'
+done <<'END'
+l[1] = 3
+table.insert(l, 3)
+table.remove(l)
+table.sort(l)
+table.move(l, 1, 1, 2)
+tree.set(d, "l", 3)
+tree.delete(d, "l")
+END
+run -e 'local d = tree.copy { n = 1 } emit(d, { n = 2 }, d) d.n = 3 emit(d, d)'
+prints "snapshots keep their order" $'"n": 1\n---\n"n": 2\n---\n"n": 1\n---\n"n": 3\n---\n"n": 3'
+run -e 'local d = tree.copy {} local l = d for _ = 1, 2000 do l.a = {} l = l.a end emit(d) d.b = 1'
+fails "what is too deep to copy is refused" "-e:1: values nest deeper than the limit"
 run -e 'print("now", { a = 1 }) emit(docs) error "late"' cm.yaml
 fails "print goes to standard error, even when the run fails" $'now\ta: 1' "-e:1: late"
 run -e $'docs[1].absent.key\n' cm.yaml
