@@ -6,6 +6,19 @@
 
 enum { SMALLEST_CAPACITY = 64 };
 
+Buffer buffer_borrow(Heap *heap) {
+  if (!heap->spare_count) return buffer_new(heap);
+  Spare spare = heap->spares[--heap->spare_count];
+  return (Buffer){heap, spare.bytes, 0, spare.capacity};
+}
+
+void buffer_give_back(Buffer *buffer) {
+  Heap *heap = buffer->heap;
+  if (buffer->bytes && heap->spare_count < COUNT_OF(heap->spares))
+    heap->spares[heap->spare_count++] = (Spare){buffer->bytes, buffer->capacity};
+  *buffer = buffer_new(heap);
+}
+
 void buffer_grow(Buffer *buffer, size_t more) {
   if (more > SIZE_MAX / 4) fail_out_of_memory(buffer->heap);
   size_t needed = buffer->length + more + 1;

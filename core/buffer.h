@@ -16,6 +16,13 @@ static inline Buffer buffer_new(Heap *heap) {
   return (Buffer){.heap = heap};
 }
 
+/* For work that is done once for each file or document: an empty buffer with the bytes that were
+ * last given back, which are still in the cache. */
+Buffer buffer_borrow(Heap *heap);
+
+/* Nothing may point into the bytes any more. A failure may skip this. */
+void buffer_give_back(Buffer *buffer);
+
 void buffer_grow(Buffer *buffer, size_t more);
 
 /* Lengthens the buffer by `size` bytes, and returns them for the caller to fill. */

@@ -192,6 +192,7 @@ static bool sweep_page(Heap *heap, Page *page, bool keeps_all) {
 void heap_sweep(Heap *heap) {
   bool keeps_all = !trace_pending(heap);
   heap->recent = NULL;
+  heap->spare_count = 0;
   for (size_t i = 0; i < SIZE_CLASSES; i++)
     heap->classes[i].free = NULL;
   for (Page **link = &heap->pages; *link;) {

@@ -28,6 +28,12 @@ typedef struct SizeClass {
   Page *newest; /* the only one that may have cells it never used */
 } SizeClass;
 
+/* Bytes that a buffer has given back. */
+typedef struct Spare {
+  char *bytes;
+  size_t capacity;
+} Spare;
+
 struct Heap {
   size_t used;     /* bytes in objects */
   size_t external; /* bytes that the host counts against the same limit */
@@ -38,7 +44,11 @@ struct Heap {
   Failure failure;
   Unwinding unwinding;
 
-  void **recent; /* see heap_recent */
+  /* Each sweep forgets these. */
+  void **recent;   /* see heap_recent */
+  Spare spares[4]; /* see buffer_borrow */
+  size_t spare_count;
+
   Page *pages;
   SizeClass classes[SIZE_CLASSES];
   struct {

@@ -150,5 +150,6 @@ Node *builder_close_stream(Builder *builder, size_t mark) {
     if (is_collection(document->value))
       ((Layout *)document->value->layout)->document = document->slot;
   }
+  buffer_give_back(&builder->pending);
   return stream;
 }

@@ -84,7 +84,7 @@ typedef struct Builder {
 } Builder;
 
 static inline Builder builder_new(Heap *heap, const Source *source) {
-  return (Builder){.heap = heap, .source = source, .pending = buffer_new(heap)};
+  return (Builder){.heap = heap, .source = source, .pending = buffer_borrow(heap)};
 }
 
 /* Opens a collection. Returns the mark to close it with. */
@@ -98,7 +98,8 @@ void builder_add(Builder *builder, Node *key, Node *value, const Slot *slot);
  * wins. `shape` gives the layout's own fields, and the span is the node's origin. */
 Node *builder_close(Builder *builder, size_t mark, Type type, Origin span, const Layout *shape);
 
-/* Makes the stream of the documents added since `mark`, and ties each to its slot. */
+/* Makes the stream of the documents added since `mark`, and ties each to its slot.
+ * That ends the builder's work. */
 Node *builder_close_stream(Builder *builder, size_t mark);
 
 /* The entries that the value of a `<<` brings in, as a map. Fails if it is no map or list of maps.

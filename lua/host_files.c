@@ -42,7 +42,7 @@ static int push_outcome(lua_State *L, Buffer *content, int cause) {
 }
 
 static int host_read(lua_State *L) {
-  Buffer content = buffer_new(enter(L));
+  Buffer content = buffer_borrow(enter(L));
   const char *name = check_path(L, 1);
   const char *real = check_access(runtime_of(L), name, ACCESS_READ);
   int descriptor = open(real, O_RDONLY | O_CLOEXEC);
@@ -53,6 +53,7 @@ static int host_read(lua_State *L) {
   cleanup_run(content.heap);
   if (cause) return push_outcome(L, &content, cause);
   push_text(L, buffer_text(&content));
+  buffer_give_back(&content);
   lua_pushnil(L);
   lua_pushstring(L, real);
   return 3;

@@ -248,6 +248,11 @@ static Node *merge_list(Strategic *merge, Node *base, const Node *patch, Site si
   Heap *heap = merge->heap;
   if (!has_strategy(heap, site.schema, "merge")) return patch ? tree_copy(heap, patch) : base;
   ListMerge list = {.merge = merge, .site = {schema_items(heap, site.schema), NULL}};
+  if (!patch && base->count == 1 && is_map(tree_value(base, 0))) {
+    // A lone item has no rival to be dropped for.
+    kustomize_merge_value(merge, tree_value(base, 0), NULL, list.site);
+    return base;
+  }
   find_keys(&list, site.schema);
   Directive directive = list_directive(heap, patch);
   bool is_new = patch && (!base || directive == DIRECTIVE_REPLACE);

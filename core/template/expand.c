@@ -159,5 +159,8 @@ Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
   // A host function could change the tree under the walk.
   if (expansion->host) tree = tree_copy(walk.heap, tree);
   if (expansion->skip) walk.skipped = find_skipped(walk.heap, tree, expansion->skip);
-  return expand_tree(&walk, tree);
+  walk.run.out = buffer_borrow(walk.heap);
+  Node *expanded = expand_tree(&walk, tree);
+  buffer_give_back(&walk.run.out);
+  return expanded;
 }

@@ -10,6 +10,7 @@ enum { LONGEST_SECOND_OPINION = 256 << 10 };
 
 static void release(void *resource) {
   Events *events = resource;
+  if (events->outline.text) buffer_give_back(&events->outline.steps);
   if (events->is_outlined) return;
   yaml_event_delete(&events->event);
   yaml_parser_delete(&events->parser);

@@ -111,8 +111,9 @@ bool outline_scan(Heap *heap, Text text, Outline *outline) {
   if (!has_ordinary_characters(text)) return false;
   bool lacks_last_break = !text_ends_with(text, TEXT("\n"));
   if (lacks_last_break) text = text_join(heap, text, TEXT("\n"));
-  *outline = (Outline){.text = text.bytes, .steps = buffer_new(heap), .values = buffer_new(heap)};
-  buffer_grow(&outline->steps, text.length / 2);
+  *outline =
+      (Outline){.text = text.bytes, .steps = buffer_borrow(heap), .values = buffer_new(heap)};
+  if (outline->steps.capacity < text.length / 2) buffer_grow(&outline->steps, text.length / 2);
 
   Scanner scanner = {.outline = outline, .at = text.bytes, .lacks_last_break = lacks_last_break};
   add_step(&scanner, YAML_STREAM_START_EVENT, 0);

@@ -155,14 +155,14 @@ static void write_document(Writer *writer, const Node *root) {
   copy_trivia(writer, writer->home, document->foot, document->end, 0);
 }
 
-/* A little more than the documents took when they were read, so that the output seldom moves. */
+/* More than the documents took when they were read, so that the output seldom moves. */
 static size_t expected_size(const Node *documents) {
   size_t size = 0;
   for (size_t i = 0; i < documents->count; i++) {
     const Node *root = tree_value(documents, i);
     if (root->style != STYLE_NONE) size += root->origin.end - root->origin.start;
   }
-  return size + size / 8;
+  return size + size / 2;
 }
 
 enum { SAMPLE_RATIO = 16 };
