@@ -75,7 +75,7 @@ static void add_record(Buffer *records, Change change) {
   buffer_push(records, &record, sizeof record);
   buffer_push(records, change.name, record.name_size);
   buffer_push(records, change.real, record.real_size);
-  buffer_add(records, change.content);
+  if (record.has_content) buffer_add(records, change.content);
 }
 
 static int host_spool(lua_State *L) {
@@ -85,7 +85,7 @@ static int host_spool(lua_State *L) {
   size_t count = lua_rawlen(L, 1);
   if (count == 0) return 0;
   Buffer records = buffer_new(heap);
-  Folder folder = {0};
+  Folder folder = {TEXT(""), ""};
   for (size_t i = 0; i < count; i++) {
     Change change = read_change(L, 1, i);
     change.real = check_in_folder(runtime, change.name, &folder);
