@@ -23,7 +23,9 @@ static Source *check_source(lua_State *L, Heap *heap) {
 
 static int host_read_yaml(lua_State *L) {
   Heap *heap = enter(L);
-  YamlOptions options = {.quiet = lua_toboolean(L, 4), .as_kustomize = lua_toboolean(L, 5)};
+  YamlOptions options = {.quiet = lua_toboolean(L, 4),
+                         .as_kustomize = lua_toboolean(L, 5),
+                         .keeps_spelling = lua_toboolean(L, 6)};
   push_node(L, yaml_read(heap, check_source(L, heap), options));
   return 1;
 }

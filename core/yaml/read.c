@@ -24,7 +24,7 @@ typedef struct Reader {
   Node *anchors; /* by name; an undecided map stands for a value that is still being read */
   size_t expanded;
   int depth, flow_depth;
-  bool as_kustomize;
+  bool as_kustomize, keeps_spelling;
 } Reader;
 
 static Node *read_value(Reader *reader, Slot *slot);
@@ -164,6 +164,7 @@ static Node *read_scalar(Reader *reader, Slot *slot) {
                : style != STYLE_PLAIN ? string_new(reader->heap, origin, value)
                : reader->as_kustomize ? resolve_plain_as_kustomize(reader->heap, origin, value)
                                       : resolve_plain(reader->heap, origin, value);
+  if (reader->keeps_spelling) node->misleading = false;
   node->style = (uint8_t)(node->misleading ? STYLE_NONE : style);
   node->tagged = tag != NULL;
   slot->body = (uint32_t)start;
@@ -398,6 +399,7 @@ Node *yaml_read(Heap *heap, const Source *source, YamlOptions options) {
   reader.builder = builder_new(heap, source);
   reader.builder.quiet = options.quiet;
   reader.as_kustomize = reader.builder.own_keys_win = options.as_kustomize;
+  reader.keeps_spelling = options.keeps_spelling;
   events_open(heap, &reader.events, source);
   reader.cursor = reader.events.start;
   Node *stream = read_stream(&reader, options.first_only);

@@ -10,6 +10,7 @@ typedef struct YamlOptions {
   /* Read as kustomize reads resources: `yes` and `off` are strings, a date gains a time, and a
    * map's own keys win over those of a `<<` wherever it stands. */
   bool as_kustomize;
+  bool keeps_spelling; /* with that: the text is not for Kubernetes, so `yes` needs no quotes */
   bool first_only; /* stop after the first document, even an empty one, as Go's Unmarshal does */
 } YamlOptions;
 

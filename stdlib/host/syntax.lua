@@ -7,8 +7,9 @@ local syntax = {}
 ---@param host? Where The string that holds the text, if a tree does.
 ---@param quiet? boolean Do not warn of repeated keys.
 ---@param as_kustomize? boolean Type plain scalars as kustomize does in resources.
+---@param keeps_spelling? boolean With that: write them again as they are, though Kubernetes differs.
 ---@return Tree stream
-function syntax.read_yaml(text, name, host, quiet, as_kustomize) end
+function syntax.read_yaml(text, name, host, quiet, as_kustomize, keeps_spelling) end
 
 ---@param text string
 ---@param name string

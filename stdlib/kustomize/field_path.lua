@@ -1,5 +1,6 @@
--- The paths of replacements and vars: `spec.containers.[name=app].args.0`.
+-- The paths of replacements, vars and the ValueAddTransformer: `spec.containers.[name=app].args.0`.
 
+local check = require "runtime.check"
 local entries = require "kustomize.entries"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
@@ -7,19 +8,35 @@ local trees = require "host.tree"
 
 local field_path = {}
 
+---Splits at each separator that has no backslash before it.
+---@param path string
+---@param separator string
+---@return string[]
+function field_path.parts(path, separator)
+  local parts = {}
+  for _, part in ipairs(entries.split(path, separator)) do
+    local last = parts[#parts]
+    if last and last:find "\\$" then
+      parts[#parts] = last:sub(1, -2) .. separator .. part
+    else
+      parts[#parts + 1] = part
+    end
+  end
+  return parts
+end
+
+---Splits at dots. Brackets hold them too, as in `[name=a.b]`, or in `[a.b]` for the key `a.b`.
 ---@param path string
 ---@return string[] steps
 function field_path.split(path)
   local steps, open = {}, nil
-  for part in (path:gsub("^%.", ""):gsub("\\%.", "\0") .. "."):gmatch "([^.]*)%." do
-    part = part:gsub("%z", ".")
-    if open and part:find "%]$" then
-      local whole = open .. "." .. part
-      steps[#steps + 1], open = whole:find "=" and whole or whole:match "^%[*(.-)%]*$", nil
-    elseif open or part:find "^%[" and not part:find "%]$" then
-      open = open and open .. "." .. part or part
-    elseif part ~= "" then
-      steps[#steps + 1] = part
+  for _, part in ipairs(field_path.parts((path:gsub("^%.", "")), ".")) do
+    local step = open and open .. "." .. part or part
+    if step:find "^%[" and not step:find "%]$" then
+      open = step
+    else
+      local is_key = open and not step:find "="
+      steps[#steps + 1], open = is_key and step:match "^%[*(.-)%]*$" or step, nil
     end
   end
   steps[#steps + 1] = open
@@ -29,13 +46,37 @@ end
 ---@class field_path.Query
 ---@field steps string[]
 ---@field cause [Tree, Key] The entry that has the path.
----@field is_target? boolean `[name=value]` is a regular expression, and may match many.
+---@field is_target? boolean Of a replacement: `[name=value]` is a regular expression, and may match many.
 ---@field creates? boolean
 
 ---@class field_path.Match
 ---@field holder Tree
 ---@field key Key Missing from the holder if it is to be created.
+---@field is_new? boolean It is an item that the path itself has made.
 ---@field rest? string[] The steps that go on inside the string that is there.
+
+---@param query field_path.Query
+---@param format string
+---@param ... any
+function field_path.fail(query, format, ...)
+  entries.fail(query.cause[1], query.cause[2], format, ...)
+end
+
+---@param query field_path.Query
+---@param step string
+---@param value any What it cannot be taken into.
+---@param where Where
+function field_path.fail_step(query, step, value, where)
+  local what = trees.kind(value) and "a " .. trees.kind(value)
+    or check.with_article(check.type_of(value))
+  field_path.fail(
+    query,
+    "the step '%s' of this path meets %s, at %s",
+    step,
+    what,
+    report.place(where)
+  )
+end
 
 ---@param step string
 ---@return boolean
@@ -45,15 +86,29 @@ end
 
 ---@param query field_path.Query
 ---@param list Tree
+---@param field string Empty in a list of scalars.
+---@param text string
+local function append_item(query, list, field, text)
+  local cause, cause_key = query.cause[1], query.cause[2]
+  if field == "" then
+    entries.put_plain(list, #list + 1, text, cause, cause_key)
+  else
+    entries.put(list, #list + 1, {}, cause, cause_key)
+    entries.put_plain(list[#list], field, text, cause, cause_key)
+  end
+end
+
+---@param query field_path.Query
+---@param list Tree
 ---@param step string Such as [name=app], or [=text] in a list of scalars.
 ---@return integer[] positions
+---@return boolean? is_new
 local function matching_items(query, list, step)
-  local holder, key = query.cause[1], query.cause[2]
   local field, wanted = step:match "^%[([^=]*)=(.*)%]$"
   if not field then
-    entries.fail(holder, key, "%s must be of the form [field=value]", step)
+    field_path.fail(query, "%s must be of the form [field=value]", step)
   end
-  local matches = query.is_target and selectors.regex(wanted, holder, key)
+  local matches = query.is_target and selectors.regex(wanted, query.cause[1], query.cause[2])
   local positions = {}
   for position, item in ipairs(list) do
     local text = field == "" and entries.text(list, position)
@@ -62,14 +117,43 @@ local function matching_items(query, list, step)
       positions[#positions + 1] = position
     end
   end
-  if not positions[1] and query.creates then
-    positions[1] = #list + 1
-    if field == "" then
-      entries.put_plain(list, #list + 1, wanted, holder, key)
-    else
-      entries.put(list, #list + 1, {}, holder, key)
-      entries.put_plain(list[#list], field, wanted, holder, key)
-    end
+  if positions[1] or not query.creates then
+    return positions
+  end
+  append_item(query, list, field, wanted)
+  return { #list }, true
+end
+
+---@param query field_path.Query
+---@param list Tree
+---@param step string Digits, or `-` for the last item.
+---@return integer[] positions
+local function numbered_item(query, list, step)
+  local position = step == "-" and #list or tonumber(step) + 1
+  local last = query.is_target and query.creates and #list + 1 or #list
+  if position >= 1 and position <= last then
+    return { position }
+  elseif query.is_target then
+    field_path.fail(
+      query,
+      "the list at %s has %d items, and this path counts from 0",
+      report.place(list),
+      #list
+    )
+  end
+  return {}
+end
+
+---@param query field_path.Query
+---@param list Tree
+---@return integer[] positions
+local function all_items(query, list)
+  if not query.is_target then
+    field_path.fail(query, "only the path of a replacement's target can have a *")
+  end
+  local positions = {}
+  for position = 1, #list do
+    positions[position] = position
   end
   return positions
 end
@@ -78,81 +162,72 @@ end
 ---@param value Tree
 ---@param step string
 ---@return Key[]
+---@return boolean? is_new
 local function keys_for(query, value, step)
-  local holder, key = query.cause[1], query.cause[2]
   local needs_list = is_for_list(step) or step == "*" or step == "-" and not query.is_target
   if needs_list ~= (trees.kind(value) == "list") then
-    entries.fail(
-      holder,
-      key,
-      "the step '%s' of this path meets a %s, at %s",
-      step,
-      trees.kind(value),
-      report.place(value)
-    )
-  elseif step == "*" and not query.is_target then
-    entries.fail(holder, key, "only the path of a target can have a *")
+    field_path.fail_step(query, step, value, value)
+  elseif not needs_list then
+    return { step }
   elseif step == "*" then
-    local all = {}
-    for position = 1, #value do
-      all[position] = position
-    end
-    return all
-  elseif step:find "^%d+$" then
-    local position = (math.tointeger(tonumber(step)) or math.maxinteger - 1) + 1
-    if query.is_target and position > #value + (query.creates and 1 or 0) then
-      entries.fail(
-        holder,
-        key,
-        "the list at %s has %d items, and this path counts from 0",
-        report.place(value),
-        #value
-      )
-    end
-    return { position }
+    return all_items(query, value)
+  elseif step:find "^%[" then
+    return matching_items(query, value, step)
   end
-  return step == "-" and needs_list and { #value }
-    or needs_list and matching_items(query, value, step)
-    or { step }
+  return numbered_item(query, value, step)
 end
 
 ---@param query field_path.Query
----@param holder Tree
+---@param steps string[]
 ---@param depth integer
+---@param holder Tree
 ---@param found field_path.Match[]
-local function walk(query, holder, depth, found)
-  local steps = query.steps
+local function walk(query, steps, depth, holder, found)
   local following = steps[depth + 1]
-  for _, key in ipairs(keys_for(query, holder, steps[depth])) do
-    local value = holder[key]
-    if following and query.creates and (value == nil or value == null) then
-      entries.put(
-        holder,
-        key,
-        is_for_list(following) and trees.list() or {},
-        query.cause[1],
-        query.cause[2]
-      )
-      value = holder[key]
+  local keys, is_new = keys_for(query, holder, steps[depth])
+  for _, key in ipairs(keys) do
+    local is_blank = holder[key] == nil or holder[key] == null and query.is_target
+    if following and query.creates and is_blank then
+      local new = is_for_list(following) and trees.list() or {}
+      entries.put(holder, key, new, query.cause[1], query.cause[2])
     end
+    local value = holder[key]
     if not following then
-      found[#found + 1] = (value ~= nil or query.creates) and { holder = holder, key = key } or nil
+      if value ~= nil or query.creates then
+        found[#found + 1] = { holder = holder, key = key, is_new = is_new }
+      end
     elseif trees.kind(value) then
-      walk(query, value, depth + 1, found)
+      walk(query, steps, depth + 1, value, found)
     elseif type(value) == "string" and query.is_target then
-      found[#found + 1] =
-        { holder = holder, key = key, rest = table.move(steps, depth + 1, #steps, 1, {}) }
+      local rest = table.move(steps, depth + 1, #steps, 1, {})
+      found[#found + 1] = { holder = holder, key = key, rest = rest }
+    elseif value ~= nil and value ~= null then
+      field_path.fail_step(query, following, value, report.entry(holder, key))
     end
   end
+end
+
+---Only in a target do blanks and empty steps count.
+---@param query field_path.Query
+---@return string[]
+local function steps_of(query)
+  local steps = {}
+  for _, step in ipairs(query.steps) do
+    if query.is_target and step == "" then
+      field_path.fail(query, "this path has an empty step; write a key that holds dots as [a.b]")
+    end
+    steps[#steps + 1] = query.is_target and step or step:match "^%s*(.*%S)"
+  end
+  return steps
 end
 
 ---@param root Tree
 ---@param query field_path.Query
 ---@return field_path.Match[]
 function field_path.find(root, query)
-  local found = {}
-  if query.steps[1] then
-    walk(query, root, 1, found)
+  local steps, found = steps_of(query), {}
+  if steps[1] then
+    walk(query, steps, 1, root, found)
   end
   return found
 end

@@ -1,28 +1,24 @@
 -- The built-in plugins, as `generators`, `transformers` and `validators` configure them.
 
-local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local generators = require "kustomize.generators"
 local images = require "kustomize.images"
-local loader = require "kustomize.loader"
 local names = require "kustomize.names"
 local patches = require "kustomize.patches"
-local paths = require "runtime.paths"
 local replacements = require "kustomize.replacements"
 local report = require "runtime.report"
-local selectors = require "kustomize.selector"
 local shapes = require "kustomize.shapes"
 local specs = require "kustomize.specs"
 local transformers = require "kustomize.transformers"
 local trees = require "host.tree"
+local value_add = require "kustomize.value_add"
 
 local plugins = {}
-
-local LENIENCY = { unknown_fields = true, unquoted_text = true }
 
 ---@type table<string, fun(layer: kustomize.Layer, set: kustomize.Set, config: Tree)>
 local TRANSFORMERS = {
   PatchTransformer = patches.apply,
+  ValueAddTransformer = value_add.transform,
 }
 
 function TRANSFORMERS.AnnotationsTransformer(_, set, config)
@@ -91,65 +87,6 @@ function TRANSFORMERS.ReplicaCountTransformer(_, set, config)
   transformers.scale(set, config.replica or config, specs.read(config.fieldSpecs))
 end
 
----@param path string
----@param position integer From 1.
----@param part string
----@return string
-local function with_path_part(path, position, part)
-  local root, rest = path:match "^(/?)(.*)$"
-  local parts = rest == "" and {} or entries.split(rest, "/")
-  table.insert(parts, math.min(position, #parts + 1), part)
-  return loader.clean(root .. table.concat(parts, "/"))
-end
-
----@param set kustomize.Set
----@param config Tree
----@param target Tree
-local function add_value(set, config, target)
-  local position = target.filePathPosition or 0
-  if not target.fieldPath or position < 0 then
-    report.fail(target, "a target needs a fieldPath, and its filePathPosition cannot be negative")
-  end
-  for _, resource in ipairs(target.selector and selectors.select(set, target.selector) or set:all()) do
-    if target.fieldPath == "metadata/namespace" then
-      local type = resource.id.type
-      edits.move(
-        names.new_move(config, "value"),
-        resource.doc,
-        type.kind,
-        not type.is_cluster_scoped
-      )
-    else
-      for holder, key in
-        edits.each(resource.doc, edits.path(target.fieldPath), "holder", config, "value")
-      do
-        entries.expect_scalar(holder, key, "a ValueAddTransformer")
-        local value = position > 0
-          and with_path_part(entries.text(holder, key), position, config.value)
-        entries.put(holder, key, value or config.value, config, "value")
-      end
-    end
-    set:refresh(resource)
-  end
-end
-
-function TRANSFORMERS.ValueAddTransformer(layer, set, config)
-  local value = (config.value or ""):match "^%s*(.*%S)" or select(2, paths.split(layer.real))
-  entries.put(config, "value", value, config, "value")
-  local stream = config.targetFilePath and loader.read_data(layer, config, "targetFilePath")
-  local more = stream
-    and stream[1]
-    and shapes.conform(stream, 1, shapes.VALUE_TARGETS, LENIENCY).targets
-  if not (config.targets or {})[1] and not (more or {})[1] then
-    report.fail(config, "this transformer has no targets")
-  end
-  for _, targets in ipairs { config.targets or {}, more or {} } do
-    for _, target in ipairs(targets) do
-      add_value(set, config, target)
-    end
-  end
-end
-
 ---@param plugin kustomize.Resource
 ---@param known table<string, any> By kind.
 ---@param role string
@@ -173,7 +110,7 @@ local function configuration_of(plugin, known, role)
       report.choices(type.kind, report.keys(known))
     )
   end
-  return shapes.conform(trees.list(plugin.doc), 1, shapes.PLUGINS[type.kind], LENIENCY)
+  return shapes.conform(trees.list(plugin.doc), 1, shapes.PLUGINS[type.kind], shapes.AS_PLUGIN)
 end
 
 ---@param layer kustomize.Layer

@@ -1,7 +1,7 @@
 -- Replacements, which copy a field of one object into others.
 
 local Set = require "kustomize.set"
-local check = require "runtime.check"
+local assignment = require "kustomize.assignment"
 local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
 local history = require "host.history"
@@ -10,15 +10,11 @@ local loader = require "kustomize.loader"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
 local shapes = require "kustomize.shapes"
-local syntax = require "host.syntax"
 local trees = require "host.tree"
 
 local replacements = {}
 
 local DEFAULT_PATH = "metadata.name"
-
----The value being copied, as the only item of a list, where it keeps its spelling and origin.
----@alias replacements.Box Tree
 
 ---@param set kustomize.Set
 ---@param source Tree
@@ -44,7 +40,7 @@ end
 
 ---@param set kustomize.Set
 ---@param source Tree
----@return replacements.Box
+---@return assignment.Value
 local function read_source(set, source)
   local resource, path = source_resource(set, source), source.fieldPath or DEFAULT_PATH
   local query = { steps = field_path.split(path), cause = { source, "fieldPath" } }
@@ -65,119 +61,37 @@ local function read_source(set, source)
     entries.put(box, 1, part, box, 1)
   end
   history.copied(box, 1, { source, source.fieldPath and "fieldPath" })
-  return box
+  return { box = box }
 end
 
----@param old string
----@param new string
----@param options Tree
----@return string
-local function spliced(old, new, options)
-  local parts, index = entries.split(old, options.delimiter), options.index or 0
-  if index < 0 then
-    table.insert(parts, 1, new)
-  else
-    parts[math.min(index, #parts) + 1] = new
-  end
-  return table.concat(parts, options.delimiter)
+---@param replacement Tree
+---@return assignment.Value
+local function read_source_value(replacement)
+  local box = trees.list()
+  entries.copy(box, 1, replacement, "sourceValue")
+  return { box = box, is_untyped = true }
 end
 
----A scalar keeps its type, and one that a replacement has made takes that of its text.
----@param match field_path.Match
----@param box replacements.Box
----@param options Tree
----@param untyped table<Tree, table<Key, true>> The entries that replacements have made.
-local function assign(match, box, options, untyped)
-  local holder, key = match.holder, match.key
-  local old, text = holder[key], entries.text(box, 1)
-  if options.delimiter then
-    entries.expect_scalar(holder, key, "a target with a delimiter")
-    text = spliced(entries.text(holder, key), text, options)
-  end
-  if trees.kind(old) or old == nil and trees.kind(box[1]) then
-    entries.copy(holder, key, box, 1)
-  elseif old == nil or untyped[holder] and untyped[holder][key] then
-    untyped[holder] = untyped[holder] or {}
-    untyped[holder][key] = true
-    entries.put_plain(holder, key, text, box, 1)
-  elseif type(old) == "string" then
-    entries.put(holder, key, text, box, 1)
-  else
-    local place = report.place(report.entry(holder, key))
-    entries.put_plain(holder, key, text, box, 1)
-    if
-      type(holder[key]) ~= type(old)
-      or math.type(old) == "integer" and math.type(holder[key]) == "float"
-    then
-      entries.fail(
-        box,
-        1,
-        "this is %s, so kustomize cannot put it in place of %s at %s",
-        check.describe(holder[key]),
-        check.describe(old),
-        place
-      )
-    end
-  end
-end
-
----Replaces inside YAML or JSON that a string holds. kustomize writes JSON anew, with sorted keys.
----@param match field_path.Match
----@param query field_path.Query
----@param replace fun(root: Tree, query: field_path.Query): boolean
----@return boolean has_matched
-local function replace_embedded(match, query, replace)
-  local holder, key = match.holder, match.key
-  local text = holder[key]
-  local stream = loader.parse(text, "(embedded text)", report.entry(holder, key))
-  local root = trees.kind(stream[1]) and trees.copy(stream[1])
-  local inner =
-    { steps = match.rest, cause = query.cause, is_target = true, creates = query.creates }
-  if not root or not replace(root, inner) then
-    return false
-  elseif text:find "^%s*[{[]" then
-    text = syntax.write_json(root, text:find "\n" and text:find "  " and "  " or nil, true, true)
-  else
-    text = syntax.write({ root }):match "^%s*(.*%S)"
-  end
-  entries.put(holder, key, text, query.cause[1], query.cause[2])
-  return true
-end
-
----@param layer kustomize.Layer
+---@param task assignment.Task
+---@param set kustomize.Set
 ---@param resource kustomize.Resource
----@param box replacements.Box
 ---@param target Tree
-local function copy_into(layer, resource, box, target)
-  local options = target.options or {}
-  local function replace(root, query)
-    local has_matched = false
-    for _, match in ipairs(field_path.find(root, query)) do
-      if not match.rest then
-        assign(match, box, root == resource.doc and options or {}, layer.build.untyped)
-      end
-      has_matched = not match.rest or replace_embedded(match, query, replace) or has_matched
-    end
-    return has_matched
-  end
-  local paths = target.fieldPaths and target.fieldPaths[1] and target.fieldPaths
+local function copy_into(task, set, resource, target)
+  local paths, creates =
+    target.fieldPaths and target.fieldPaths[1] and target.fieldPaths, task.options.create
   for position, path in ipairs(paths or { DEFAULT_PATH }) do
     local cause = paths and { paths, position } or { target, "select" }
     local query =
-      { steps = field_path.split(path), cause = cause, is_target = true, creates = options.create }
-    if query.steps[1] == "metadata" and query.steps[2] == "annotations" and query.steps[3] then
-      entries.as_strings(resource.doc.metadata, "annotations")
+      { steps = field_path.split(path), cause = cause, is_target = true, creates = creates }
+    if not assignment.apply(task, resource.doc, query) then
+      local hint = creates and "" or "; see options.create"
+      field_path.fail(query, "%s has no %s%s", Set.describe { resource }, path, hint)
     end
-    if not replace(resource.doc, query) then
-      entries.fail(
-        cause[1],
-        cause[2],
-        "%s has no %s%s",
-        Set.describe { resource },
-        path,
-        options.create and "" or "; see options.create"
-      )
-    end
+  end
+  local before = resource.id
+  set:refresh(resource)
+  if resource.id.name == "" or resource.id.type.kind == "" then
+    report.fail(target, "this leaves %s without a name or a kind", ids.describe(before))
   end
 end
 
@@ -226,14 +140,12 @@ local function apply_one(layer, set, replacement)
   if (replacement.source == nil) == (replacement.sourceValue == nil) or not replacement.targets then
     report.fail(replacement, "a replacement needs `targets`, and either `source` or `sourceValue`")
   end
-  local box = replacement.source and read_source(set, replacement.source) or trees.list()
-  if replacement.sourceValue then
-    entries.copy(box, 1, replacement, "sourceValue")
-  end
+  local value = replacement.source and read_source(set, replacement.source)
+    or read_source_value(replacement)
   for _, target in ipairs(replacement.targets) do
+    local task = { value = value, options = target.options or {}, untyped = layer.build.untyped }
     for _, resource in ipairs(targeted(set, target)) do
-      copy_into(layer, resource, box, target)
-      set:refresh(resource)
+      copy_into(task, set, resource, target)
     end
   end
 end
@@ -251,7 +163,7 @@ local function read_file(layer, entry)
   end
   local is_list = trees.kind(stream[1]) == "list"
   local shape = is_list and { shapes.REPLACEMENT } or shapes.REPLACEMENT
-  local read = shapes.conform(stream, 1, shape, { unknown_fields = true, unquoted_text = true })
+  local read = shapes.conform(stream, 1, shape, shapes.AS_PLUGIN)
   return is_list and read or { read }
 end
 

@@ -175,6 +175,9 @@ shapes.PLUGINS = {
 ---@field unknown_fields? boolean They are dropped, with a warning.
 ---@field unquoted_text? boolean A number or a boolean may stand for a string.
 
+---@type kustomize.Leniency With what a plugin reads.
+shapes.AS_PLUGIN = { unknown_fields = true, unquoted_text = true }
+
 local conform
 
 ---@param map Tree

@@ -46,6 +46,10 @@ data:
   app.yaml: |
     b:
       c: d # why
+  old.yaml: |
+    on: yes
+    day: 2024-03-01
+    y: 1
   folded: >
     one
 
@@ -64,6 +68,9 @@ agrees "a pointer without its slash" "patches: [{ target: { name: web|settings }
 agrees "images in turn, by pattern, dot and tag" "images: [{ name: b, newTag: z }, { name: w.b, newName: b }, { name: 'b:1', newName: c }, { name: 's.*', newTag: v2 }]"
 agrees "a tag suffix" "images: [{ name: web, tagSuffix: -x }]"
 agrees "replacements inside strings" "replacements: [{ sourceValue: new, targets: [{ select: { name: settings }, fieldPaths: ['data.app\\.json.b.c', 'data.[app.yaml].b.c'] }] }]"
+agrees "and what only YAML 1.1 reads otherwise" "replacements: [{ sourceValue: 'no', targets: [{ select: { name: settings }, fieldPaths: ['data.[old.yaml].on', 'data.[old.yaml].new'], options: { create: true } }] }]"
+agrees "an empty value in new fields" "replacements: [{ sourceValue: '', targets: [{ select: { name: settings }, fieldPaths: [metadata.annotations.new, 'data.[app.json].new'], options: { create: true } }] }]"
+agrees "a number for a list, and for a new item" "replacements: [{ sourceValue: '7', targets: [{ select: { name: web }, fieldPaths: [spec.template.spec.containers.0.ports, 'spec.new.[=a]'], options: { create: true } }] }]"
 agrees "build metadata" $'buildMetadata: [originAnnotations, transformerAnnotations]\nnamePrefix: a-\nconfigMapGenerator: [{ name: made, literals: [a=b] }]'
 agrees "adding a value" "transformers: ['{ apiVersion: builtin, kind: ValueAddTransformer, metadata: { name: a }, targets: [{ fieldPath: metadata/namespace }] }']"
 put tree/schema.json <<<'{"definitions": {"d": {"x-kubernetes-group-version-kind": [{"group": "apps", "version": "v1", "kind": "Deployment"}]}}}'
@@ -99,6 +106,8 @@ agrees "the plugin for JSON patches" "$(plugin transformers PatchJson6902Transfo
 agrees "the plugin for hashes" $'configMapGenerator: [{ name: made, literals: [a=b] }]\n'"$(plugin transformers HashTransformer 'other: 1')"
 agrees "the plugin for Secrets" "$(plugin generators SecretGenerator 'literals: [a=b]')"
 agrees "adding a part to a path" "$(plugin transformers ValueAddTransformer 'value: x, targets: [{ selector: { name: web }, fieldPath: metadata/labels/tier, filePathPosition: 2 }]')"
+agrees "adding to items of lists" "$(plugin transformers ValueAddTransformer 'value: "7", targets: [{ selector: { name: web }, fieldPath: "spec/template/spec/containers/[name=new]/image" }, { selector: { name: web }, fieldPath: spec/template/spec/containers/0/ports/-/hostPort }]')"
+both_refuse "and across a list" "$(plugin transformers ValueAddTransformer 'value: x, targets: [{ selector: { name: web }, fieldPath: spec/template/spec/containers/image }]')"
 both_refuse "a plugin that is not built in" "$(plugin transformers LabelsTransformer 'labels: { a: b }')"
 both_refuse "a prefix without field specs" "$(plugin transformers PrefixSuffixTransformer 'prefix: a-')"
 
@@ -110,6 +119,9 @@ agrees "a replacement in every item" "$(replacement '*.image')"
 agrees "a replacement that makes its item" "$(replacement '[name=side].env.[name=C].value' 'create: true')"
 both_refuse "a replacement past the end of a list" "$(replacement 5.image)"
 both_refuse "a replacement by key in a list" "$(replacement image)"
+both_refuse "a replacement with an empty step" "$(replacement 0..image)"
+both_refuse "a replacement through a scalar" "$(replacement '*.image.tag' 'create: true')"
+both_refuse "a replacement that empties a name" "replacements: [{ sourceValue: '', targets: [{ select: { name: web } }] }]"
 both_refuse "a replacement whose source is missing" "replacements: [{ source: { name: none }, targets: [{ select: { name: web } }] }]"
 
 # validator LABELS
