@@ -27,15 +27,23 @@ static void add_part(Heap *heap, Manifests *manifests, const Node *output, Text 
   list_append(heap, manifests->documents, document);
 }
 
-/* A separator is three dashes at the start of a line, whatever follows them. */
+/* A separator is three dashes at the start of a line, whatever follows them. Dashes are fewer than
+ * lines, and so quicker to search for. */
+static size_t find_separator(Text text) {
+  size_t at = 0;
+  do {
+    at = text_find(text, TEXT("---"), at + 1);
+  } while (at != TEXT_NOT_FOUND && text.bytes[at - 1] != '\n');
+  return at;
+}
+
 Manifests manifests_read(Heap *heap, const Node *output) {
-  const Text separator = TEXT("\n---");
   Manifests manifests = {.documents = list_new(heap, output->origin)};
   Text rest = text_from(output->string, text_span(output->string, " \t\n\v\f\r"));
   text_take(&rest, "---");
-  for (size_t end; (end = text_find(rest, separator, 0)) != TEXT_NOT_FOUND;) {
-    add_part(heap, &manifests, output, text_slice(rest, 0, end), false);
-    rest = text_from(rest, end + separator.length);
+  for (size_t end; (end = find_separator(rest)) != TEXT_NOT_FOUND;) {
+    add_part(heap, &manifests, output, text_slice(rest, 0, end - 1), false);
+    rest = text_from(rest, end + strlen("---"));
   }
   add_part(heap, &manifests, output, rest, true);
   return manifests;

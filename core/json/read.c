@@ -41,6 +41,7 @@ static size_t value_end(const Reader *reader, size_t at) {
     depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
     check_depth(reader->heap, origin_at(reader->source, at, at), depth);
     at = byte == '"' ? string_end(text, at) : at + 1;
+    if (depth > 0) at += strcspn(text.bytes + at, "[]{}\"");
   } while (depth > 0 && at < text.length);
   return at;
 }
@@ -150,6 +151,7 @@ static Node *read_value(Reader *reader, Slot *slot) {
  * in a list, so that every text has that one added line. */
 static Text with_early_break(Heap *heap, Text value, bool is_scalar) {
   Buffer text = buffer_new(heap);
+  buffer_grow(&text, value.length + strlen("[\n]"));
   buffer_add(&text, is_scalar ? TEXT("[") : text_slice(value, 0, 1));
   buffer_add(&text, TEXT("\n"));
   buffer_add(&text, text_from(value, !is_scalar));

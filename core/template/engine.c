@@ -89,12 +89,17 @@ static bool is_parse_of(const TemplateSet *set, const Node *string,
          tree_equal(heap, set->options.host_functions, options->host_functions);
 }
 
+/* A string that was read is told from others well enough by its place, which is quicker to hash. */
+static uint64_t hash_for_parse(const Node *string) {
+  return string->origin.start +
+         (string->style == STYLE_NONE ? text_hash(string->string) : string->string.length * 61);
+}
+
 const TemplateSet *engine_parse(TemplateEngine *engine, const Node *string,
                                 const TemplateOptions *options) {
   Heap *heap = engine->heap;
   if (!engine->parsed) engine->parsed = heap_array(heap, PARSED_PLACES, sizeof(TemplateSet *));
-  const TemplateSet **place =
-      &engine->parsed[(text_hash(string->string) + string->origin.start) % PARSED_PLACES];
+  const TemplateSet **place = &engine->parsed[hash_for_parse(string) % PARSED_PLACES];
   if (*place && is_parse_of(*place, string, options)) return *place;
 
   TemplateSet *set = template_set_new(engine, options);

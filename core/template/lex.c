@@ -16,7 +16,7 @@ static char byte_at(const Lexer *lexer, size_t at) {
   return lexer->source->text.bytes[at];
 }
 
-static bool is_at(const Lexer *lexer, size_t at, Text text) {
+static inline bool is_at(const Lexer *lexer, size_t at, Text text) {
   return byte_at(lexer, at) == text.bytes[0] &&
          text_starts_with(text_from(lexer->source->text, at), text);
 }
@@ -43,26 +43,33 @@ static bool has_left_trim(const Lexer *lexer, size_t delimiter) {
   return byte_at(lexer, at) == '-' && is_space(byte_at(lexer, at + 1));
 }
 
-/* Takes the right delimiter if it comes next, and after a trim marker the white space too. */
-static bool take_close(Lexer *lexer, Token *token) {
+static inline bool is_at_right_trim(const Lexer *lexer) {
+  return is_space(byte_at(lexer, lexer->at)) && byte_at(lexer, lexer->at + 1) == '-' &&
+         is_at(lexer, lexer->at + 2, lexer->right);
+}
+
+static inline bool is_at_close(const Lexer *lexer) {
+  return is_at_right_trim(lexer) || is_at(lexer, lexer->at, lexer->right);
+}
+
+/* Takes the right delimiter, and after a trim marker the white space too. */
+static Token take_close(Lexer *lexer) {
   size_t start = lexer->at;
-  bool trims = is_space(byte_at(lexer, start)) && byte_at(lexer, start + 1) == '-' &&
-               is_at(lexer, start + 2, lexer->right);
-  if (!trims && !is_at(lexer, start, lexer->right)) return false;
+  bool trims = is_at_right_trim(lexer);
   lexer->at += (trims ? 2 : 0) + lexer->right.length;
-  *token = token_from(lexer, TOKEN_CLOSE, start);
+  Token token = token_from(lexer, TOKEN_CLOSE, start);
   lexer->action = TEXT_NOT_FOUND;
   if (trims) skip_spaces(lexer);
-  return true;
+  return token;
 }
 
 static void skip_comment(Lexer *lexer) {
   size_t end = text_find(lexer->source->text, TEXT("*/"), lexer->at + 2);
   if (end == TEXT_NOT_FOUND) fail_from(lexer, lexer->at, "unclosed comment; end it with */");
   lexer->at = end + 2;
-  Token close;
-  if (!take_close(lexer, &close))
+  if (!is_at_close(lexer))
     fail_from(lexer, end, "comment ends before closing delimiter; remove what follows the */");
+  take_close(lexer);
 }
 
 /* Between actions. The token is empty where there is no text before the next action. */
@@ -93,13 +100,19 @@ static Token next_outside_action(Lexer *lexer) {
   }
 }
 
-/* The length of the letter, digit or underscore that comes next, or 0. */
-static size_t word_character_length(const Lexer *lexer) {
-  char byte = byte_at(lexer, lexer->at);
+/* The length of the letter, digit or underscore at `at`, or 0. */
+static inline size_t word_character_length(Text text, size_t at) {
+  char byte = text.bytes[at];
   if ((unsigned char)byte < 0x80) return is_letter(byte) || is_digit(byte) || byte == '_';
   uint32_t character;
-  size_t length = utf8_decode(lexer->source->text, lexer->at, &character);
+  size_t length = utf8_decode(text, at, &character);
   return length && (unicode_is_letter(character) || unicode_is_digit(character)) ? length : 0;
+}
+
+static size_t word_end(Text text, size_t at) {
+  for (size_t length; (length = word_character_length(text, at));)
+    at += length;
+  return at;
 }
 
 static _Noreturn void fail_at_character(const Lexer *lexer, const char *hint) {
@@ -113,8 +126,7 @@ static _Noreturn void fail_at_character(const Lexer *lexer, const char *hint) {
 
 static TokenKind scan_word(Lexer *lexer, TokenKind kind) {
   size_t start = lexer->at;
-  for (size_t length; (length = word_character_length(lexer));)
-    lexer->at += length;
+  lexer->at = word_end(lexer->source->text, start);
   char next = byte_at(lexer, lexer->at);
   if (!is_space(next) && !is_one_of(next, ".,|:()") && !is_at_end(lexer) &&
       !is_at(lexer, lexer->at, lexer->right)) {
@@ -151,7 +163,8 @@ static TokenKind scan_quoted(Lexer *lexer, char quote) {
 
 static TokenKind scan_token(Lexer *lexer) {
   char byte = byte_at(lexer, lexer->at);
-  if (!is_digit(byte) && word_character_length(lexer)) return scan_word(lexer, TOKEN_WORD);
+  if (!is_digit(byte) && word_character_length(lexer->source->text, lexer->at))
+    return scan_word(lexer, TOKEN_WORD);
   lexer->at++;
   switch (byte) {
   case '.':
@@ -185,10 +198,9 @@ static TokenKind scan_token(Lexer *lexer) {
 
 Token lexer_next(Lexer *lexer) {
   if (lexer->action == TEXT_NOT_FOUND) return next_outside_action(lexer);
-  Token token;
   size_t previous_end = lexer->at;
   for (;; lexer->at++) {
-    if (take_close(lexer, &token)) return token;
+    if (is_at_close(lexer)) return take_close(lexer);
     if (!is_space(byte_at(lexer, lexer->at))) break;
   }
   if (is_at_end(lexer))
@@ -196,7 +208,7 @@ Token lexer_next(Lexer *lexer) {
             "unclosed action; end it with %.*s", TEXT_ARGS(lexer->right));
   size_t start = lexer->at;
   TokenKind kind = scan_token(lexer);
-  token = token_from(lexer, kind, start);
+  Token token = token_from(lexer, kind, start);
   token.is_spaced = start > previous_end;
   return token;
 }

@@ -35,7 +35,7 @@ uint32_t parser_declare(Parser *parser, Text name, bool is_set) {
   return place;
 }
 
-static bool take_keyword(Parser *parser, const char *keyword) {
+static inline bool take_keyword(Parser *parser, const char *keyword) {
   bool found =
       parser->token.kind == TOKEN_WORD && text_is(origin_text(parser->token.origin), keyword);
   if (found) parser_take(parser);
