@@ -25,6 +25,12 @@ static int host_add_defaults(lua_State *L) {
   return 0;
 }
 
+static int host_copy_for_defaults(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, values_copy_for_defaults(heap, check_map(L, 1), check_map(L, 2), to_node(L, 3)));
+  return 1;
+}
+
 static int host_fill(lua_State *L) {
   Heap *heap = enter(L);
   values_fill(heap, check_map(L, 1), check_map(L, 2));
@@ -105,6 +111,7 @@ static int host_is_alike(lua_State *L) {
 const luaL_Reg HOST_HELM[] = {
     {"unpack", host_unpack},
     {"add_defaults", host_add_defaults},
+    {"copy_for_defaults", host_copy_for_defaults},
     {"fill", host_fill},
     {"inherit_globals", host_inherit_globals},
     {"check_types", host_check_types},

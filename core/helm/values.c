@@ -69,21 +69,26 @@ void values_add_defaults(Heap *heap, Node *values, const Node *defaults, const N
   }
 }
 
-/* Globals */
-
-static Node *shallow_copy(Heap *heap, const Node *map) {
-  Node *copy = collection_like(heap, map, map->count);
-  for (size_t i = 0; i < map->count; i++)
-    tree_append(heap, copy, *tree_entry(map, i));
+Node *values_copy_for_defaults(Heap *heap, const Node *values, const Node *defaults,
+                               const Node *subcharts) {
+  Node *copy = collection_copy(heap, values);
+  for (size_t i = 0; i < copy->count; i++) {
+    Entry *entry = tree_entry(copy, i);
+    Text key = entry->key->string;
+    if (map_entry(defaults, key) || map_entry(subcharts, key) || text_is(key, "global"))
+      entry->value = tree_copy(heap, entry->value);
+  }
   return copy;
 }
+
+/* Globals */
 
 /* Where only one side has a map, the subchart keeps what it has. */
 static void inherit_global(Heap *heap, Node *globals, Entry inherited) {
   Entry *own = map_entry(globals, inherited.key->string);
   if (own && is_map(own->value) != is_map(inherited.value)) return;
   if (is_map(inherited.value)) {
-    inherited.value = shallow_copy(heap, inherited.value);
+    inherited.value = collection_copy(heap, inherited.value);
     if (own) values_fill(heap, inherited.value, own->value);
   }
   if (own && !is_collection(inherited.value)) {

@@ -1,4 +1,4 @@
-/* How Helm combines values. Each function edits its first map, and what that holds wins.
+/* How Helm combines values. A function edits its first map, and what that holds wins.
  *
  * The maps come from template_import, and end up sharing collections wherever Helm's do: a template
  * can tell, since a change to one shows in the other. */
@@ -12,6 +12,11 @@
  * `subcharts`, whose own defaults come later. */
 void values_add_defaults(Heap *heap, Node *values, const Node *defaults, const Node *subcharts,
                          bool keeps_nulls);
+
+/* A copy of `values` that may be given those defaults, and its subcharts theirs and the globals.
+ * It shares what that leaves alone, which in a chart of many subcharts is nearly everything. */
+Node *values_copy_for_defaults(Heap *heap, const Node *values, const Node *defaults,
+                               const Node *subcharts);
 
 /* Adds what `values` lacks, at any depth, without copying it. */
 void values_fill(Heap *heap, Node *values, const Node *more);

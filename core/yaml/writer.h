@@ -1,7 +1,8 @@
 /* The parts of the YAML writer. layout.h describes the pieces of text that it reuses.
  *
- * The writer visits every entry. It copies each piece that is still true, moved sideways by a
- * `shift` if the entry now stands in another column, and makes the rest anew. */
+ * The writer visits every entry. One that is untouched is copied whole. Of another it copies each
+ * piece that is still true, moved sideways by a `shift` if the entry now stands in another column,
+ * and makes the rest anew. */
 #ifndef CORE_YAML_WRITER_H
 #define CORE_YAML_WRITER_H
 

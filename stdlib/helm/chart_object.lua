@@ -60,12 +60,16 @@ function chart_object.new(part, is_root)
   return copy
 end
 
----@param object Tree A subchart's `.Chart`.
----@param listed helm.Dependency[] Those of its parent.
-function chart_object.locate_alias(object, listed)
-  for _, dependency in ipairs(listed) do
-    if dependency.Alias == object.Name then
-      history.locate(object, "Name", { dependency.where, "alias" })
+---@param part helm.Part
+---@param objects table<helm.Part, Tree> Has the `.Chart` of each of its children.
+function chart_object.locate_aliases(part, objects)
+  local by_alias = {}
+  for _, dependency in ipairs(part.dependencies) do
+    by_alias[dependency.Alias] = dependency
+  end
+  for _, child in ipairs(part.children) do
+    if by_alias[child.name] then
+      history.locate(objects[child], "Name", { by_alias[child.name].where, "alias" })
     end
   end
 end

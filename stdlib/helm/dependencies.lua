@@ -65,12 +65,15 @@ local function candidates_of(chart)
   if known_candidates[chart] then
     return known_candidates[chart]
   end
-  local declared, claimed, candidates = {}, {}, {}
+  local declared, claimed, candidates, by_name = {}, {}, {}, {}
+  for _, subchart in ipairs(chart.subcharts) do
+    local name = subchart.metadata.Name
+    by_name[name] = lists.append(by_name[name] or {}, { subchart })
+  end
   for _, dependency in ipairs(chart.metadata.Dependencies) do
     local match = nil
-    for _, subchart in ipairs(chart.subcharts) do
-      local found = subchart.metadata
-      if found.Name == dependency.Name and metadata.meets(found.Version, dependency.Version) then
+    for _, subchart in ipairs(by_name[dependency.Name] or {}) do
+      if metadata.meets(subchart.metadata.Version, dependency.Version) then
         claimed[subchart] = true
         match = match or whole(subchart, metadata.name_in_parent(dependency))
       end
@@ -123,7 +126,7 @@ local function choose(part, outer_values, prefix)
     return part
   end
   local candidates = candidates_of(chart)
-  local coalesced = values.coalesced(new_part(chart, part.name, candidates), outer_values)
+  local coalesced = values.for_conditions(new_part(chart, part.name, candidates), outer_values)
 
   local enabled, disabled, children = {}, {}, {}
   for _, dependency in ipairs(chart.metadata.Dependencies) do

@@ -33,8 +33,8 @@ local function gather(plan, part, path, steps)
   lists.append(plan.crds, chart.crds)
   for _, child in ipairs(part.children) do
     gather(plan, child, path .. "/charts/" .. child.name, steps)
-    chart_object.locate_alias(plan.chart_objects[child], part.dependencies)
   end
+  chart_object.locate_aliases(part, plan.chart_objects)
   for _, template in ipairs(chart.templates) do
     local name = path .. "/" .. template.name
     steps[name] = {

@@ -103,6 +103,16 @@ function values.coalesced(part, supplied, keeps_nulls)
   return copy
 end
 
+---The same to be read only. Each subchart needs one, so it shares what it can with `supplied`.
+---@param part helm.Part
+---@param supplied Tree
+---@return Tree
+function values.for_conditions(part, supplied)
+  local copy = helm.copy_for_defaults(supplied, part.defaults, part.child_names)
+  coalesce(part, copy)
+  return copy
+end
+
 ---The value at a path of keys with dots between them, as Chart.yaml writes one.
 ---@param map Tree
 ---@param path string

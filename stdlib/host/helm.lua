@@ -17,6 +17,13 @@ function helm.unpack(bytes, where, file_limit, total_limit) end
 ---@param keeps_nulls? boolean
 function helm.add_defaults(values, defaults, subcharts, keeps_nulls) end
 
+---A copy that shares with `values` all that these defaults, subcharts and the globals leave alone.
+---@param values Tree
+---@param defaults Tree
+---@param subcharts Tree Has their names as keys.
+---@return Tree
+function helm.copy_for_defaults(values, defaults, subcharts) end
+
 ---Adds what `values` lacks, without copying it.
 ---@param values Tree
 ---@param more Tree

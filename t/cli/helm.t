@@ -248,4 +248,14 @@ sed -i 's/hook: test/hook: pre-instal/' counting/templates/config.yaml
 run -e '#helm.template "counting"'
 ok "an unknown hook warns" holds "$out:$err" "1:counting/templates/config.yaml:1: warning" "'pre-install'"
 
+chart umbrella "dependencies: [{ name: first, version: 1.0.0 }, { name: second, version: 1.0.0 }]"
+echo "tags: { other: true }" >>umbrella/values.yaml
+for name in first second; do
+  chart "umbrella/charts/$name" "dependencies: [{ name: of-$name, version: 1.0.0, tags: [extra] }]"
+  chart "umbrella/charts/$name/charts/of-$name"
+done
+echo "tags: { extra: false }" >>umbrella/charts/first/values.yaml
+names umbrella
+prints "a subchart's default tags do not reach its sibling" "first of-second second umbrella"
+
 done_testing
