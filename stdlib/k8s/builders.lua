@@ -49,6 +49,22 @@ local function rules(...)
   return all
 end
 
+---@param line string Neither blank nor a comment.
+---@param where Where
+---@param as_kustomize? boolean
+---@return builders.Entry?
+local function env_entry(line, where, as_kustomize)
+  local key, value = line:match "^([^=]*)=(.*)$"
+  if as_kustomize and key == "" then
+    return nil
+  elseif not key and not as_kustomize then
+    report.fail(where, "this line is not of the form KEY=value")
+  elseif not utf8.len(line) then
+    report.fail(where, "this line is not valid UTF-8; save the file as UTF-8")
+  end
+  return { key = key or line, value = value or "", where = where }
+end
+
 ---Values are taken as they stand, quotes included.
 ---@param path string From the working folder.
 ---@param as_kustomize? boolean A line without = has an empty value, and one without a key is skipped.
@@ -58,21 +74,9 @@ function builders.read_env_file(path, as_kustomize)
   local entries, number = {}, 0
   for line in (text .. "\n"):gmatch "([^\n]*)\n" do
     number = number + 1
-    local where = { file = path, line = number }
     line = line:gsub("\r$", ""):gsub("^%s+", "")
-    local key, value = line:match "^([^=]*)=(.*)$"
-    if as_kustomize and not key then
-      key, value = line, ""
-    end
-    if line ~= "" and line:sub(1, 1) ~= "#" and not (as_kustomize and key == "") then
-      if not key or not utf8.len(line) then
-        report.fail(
-          where,
-          key and "this line is not valid UTF-8; save the file as UTF-8"
-            or "this line is not of the form KEY=value"
-        )
-      end
-      entries[#entries + 1] = { key = key, value = value, where = where }
+    if line:find "^[^#]" then
+      entries[#entries + 1] = env_entry(line, { file = path, line = number }, as_kustomize)
     end
   end
   return entries

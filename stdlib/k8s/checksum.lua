@@ -1,7 +1,9 @@
 -- A pod reads its environment once, so new settings reach it only if its template changes too.
 
 local encoding = require "host.encoding"
+local fields = require "k8s.fields"
 local links = require "k8s.links"
+local lists = require "runtime.lists"
 local metadata = require "k8s.metadata"
 local resource = require "k8s.resource"
 local selection = require "k8s.selection"
@@ -23,11 +25,12 @@ local function digest_of(doc)
   return encoding.sha256(syntax.write_json(content, nil, true))
 end
 
+---@param workloads Tree[]
 ---@param resources Tree[]
 ---@return table<Tree, Tree[]> read By workload, the settings that its pods read, each once.
-local function settings_read(resources)
+local function settings_read(workloads, resources)
   local read, is_read = {}, {}
-  links.each(resources, function(link, targets)
+  links.each(workloads, resources, function(link, targets)
     local doc, field = link.referrer, link.field --[[@as fields.Reference]]
     if field.is_read and targets[1] then
       read[doc], is_read[doc] = read[doc] or {}, is_read[doc] or {}
@@ -60,9 +63,12 @@ end
 ---@return Tree[] docs
 function checksum.checksum(docs)
   local resources = selection.editable("k8s.checksum", docs)
-  local read, digests = settings_read(resources), {}
-  for _, doc in ipairs(resources) do
-    local template = read[doc] and doc.kind ~= "Pod" and resource.pod_template(doc)
+  local workloads = lists.filter(resources, function(doc)
+    return fields.POD_TEMPLATES[doc.kind] and doc.kind ~= "Pod"
+  end)
+  local read, digests = settings_read(workloads, resources), {}
+  for _, doc in ipairs(workloads) do
+    local template = read[doc] and resource.pod_template(doc)
     if template then
       local value = checksum_of(read[doc], digests)
       metadata.apply(template, "metadata/annotations", tree.copy { [ANNOTATION] = value })

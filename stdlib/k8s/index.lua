@@ -4,6 +4,7 @@
 local lists = require "runtime.lists"
 
 local NOTHING = {}
+local UNPLACED = "" -- Stands for the scope of the items that have none.
 
 ---A scope is the namespace that an item is in; some items have none.
 ---@class index.Rules
@@ -16,7 +17,7 @@ local NOTHING = {}
 ---@class index.Index
 ---@field private rules index.Rules
 ---@field private by_kind table<any, any[]>
----@field private scoped table<any, table<string|false, index.Shelf>> By kind, then scope.
+---@field private scoped table<any, table<string, index.Shelf>> By kind, then scope.
 ---@field private whole table<any, index.Shelf> By kind.
 local Index = {}
 Index.__index = Index
@@ -45,7 +46,8 @@ end
 ---@param kind any
 ---@param shelf_of fun(item: any): index.Shelf
 function Index:file(kind, shelf_of)
-  local items, shelf = self.by_kind[kind] or NOTHING, nil
+  local items = self.by_kind[kind] or NOTHING
+  local shelf ---@type index.Shelf That of the item in hand.
   local function file(item, name)
     Index.group(shelf, name, item)
   end
@@ -69,11 +71,11 @@ end
 
 ---@private
 ---@param kind any
----@return table<string|false, index.Shelf>
+---@return table<string, index.Shelf>
 function Index:shelve_by_scope(kind)
   local shelves = {}
   self:file(kind, function(item)
-    local scope = self.rules.scope_of(item) or false
+    local scope = self.rules.scope_of(item) or UNPLACED
     shelves[scope] = shelves[scope] or {}
     return shelves[scope]
   end)
@@ -81,7 +83,7 @@ function Index:shelve_by_scope(kind)
   return shelves
 end
 
----@param scope string|false False for the items that have none.
+---@param scope string
 ---@param kind any
 ---@param name string
 ---@return any[]? items Not to be changed.
@@ -99,7 +101,7 @@ function Index:seen_from(scope, kind, name)
   if not scope then
     return (self.whole[kind] or self:shelve_whole(kind))[name] or NOTHING
   end
-  local own, unplaced = self:within(scope, kind, name), self:within(false, kind, name)
+  local own, unplaced = self:within(scope, kind, name), self:within(UNPLACED, kind, name)
   if own and unplaced and not self.rules.own_scope_hides then
     return lists.append(lists.copy(own), unplaced)
   end

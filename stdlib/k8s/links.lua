@@ -83,11 +83,12 @@ local RULES = {
   end,
 }
 
----Visits the references between some resources, none of whose ids may change meanwhile.
----@param resources Tree[] Each has a kind.
+---Visits the references from some resources to others. No id may change meanwhile.
+---@param referrers Tree[] Each has a kind.
+---@param targets Tree[] Likewise.
 ---@param visit references.Visit
-function links.each(resources, visit)
-  references.each(links.index(resources), resources, RULES, visit)
+function links.each(referrers, targets, visit)
+  references.each(links.index(targets), referrers, RULES, visit)
 end
 
 return links

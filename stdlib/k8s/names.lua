@@ -19,7 +19,7 @@ local names = {}
 ---@param text string
 local function rename(resources, side, text)
   local inner, given = {}, tree.list(text)
-  links.each(resources, function(link, targets)
+  links.each(resources, resources, function(link, targets)
     inner[#inner + 1] = targets[1] and { holder = link.holder, key = link.key, target = targets[1] }
   end)
   for _, doc in ipairs(resources) do
@@ -93,7 +93,7 @@ function names.namespace(docs, name)
   end
   local resources = selection.deployable("k8s.namespace", docs)
   local given = tree.copy { namespace = name }
-  links.each(resources, function(link, targets)
+  links.each(resources, resources, function(link, targets)
     if targets[1] and states_namespace_of(link, targets[1]) then
       references.write(link, "namespace", given)
     end

@@ -47,9 +47,8 @@ end
 ---@param override Tree
 ---@return Tree[]
 local function targets_of(index, override)
-  local name, namespace =
-    resource.name(override), --[[@as string]]
-    resource.namespace(override)
+  local name = resource.name(override) --[[@as string]]
+  local namespace = resource.namespace(override)
   return lists.filter(index:seen_from(namespace, override.kind, name), function(doc)
     -- An earlier override may have given it a namespace since it was indexed.
     local is_in_sight = not namespace or (resource.namespace(doc) or namespace) == namespace

@@ -53,7 +53,7 @@ end
 ---@param rules references.Rules
 ---@param visit references.Visit
 function references.each(index, referrers, rules, visit)
-  local link = {} --[[@as references.Link]]
+  local link = {}
 
   local function look_up(holder, key, is_map)
     local name = rules.name_at(holder, key)

@@ -74,13 +74,11 @@ end
 ---@param docs Tree[]
 ---@return Tree[]
 function selection.deployable(caller, docs)
-  local resources = {}
-  for _, doc in ipairs(selection.editable(caller, docs)) do
+  return lists.filter(selection.editable(caller, docs), function(doc)
     local is_kustomization = doc.kind == "Kustomization" and not doc.apiVersion
       or kinds.group_of(doc) == "kustomize.config.k8s.io"
-    resources[#resources + 1] = not is_kustomization and doc or nil
-  end
-  return resources
+    return not is_kustomization
+  end)
 end
 
 ---Names some resources with their places, for a message.

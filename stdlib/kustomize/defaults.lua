@@ -2,6 +2,7 @@
 
 local fields = require "k8s.fields"
 
+local NOTHING = {}
 local ADMISSION = "admissionregistration.k8s.io"
 local RBAC = "rbac.authorization.k8s.io"
 
@@ -48,31 +49,34 @@ local function template_labels()
   return list
 end
 
+---@param list kustomize.Spec[]
+---@param gvks kustomize.Gvk[]
+---@param create? boolean
+local function add_selectors(list, gvks, create)
+  for _, gvk in ipairs(gvks) do
+    for _, path in ipairs(fields.SELECTORS[gvk.kind]) do
+      add(list, gvk, path, create)
+    end
+  end
+end
+
 ---@return kustomize.Spec[]
 local function common_labels()
   local list = template_labels()
-  for create, gvks in pairs {
-    [true] = {
-      { version = "v1", kind = "Service" },
-      REPLICATION_CONTROLLER,
-      DEPLOYMENT,
-      REPLICA_SET,
-      DAEMON_SET,
-      STATEFUL_SET,
-    },
-    [false] = {
-      JOB,
-      CRON_JOB,
-      { group = "policy", kind = "PodDisruptionBudget" },
-      { group = "networking.k8s.io", kind = "NetworkPolicy" },
-    },
-  } do
-    for _, gvk in ipairs(gvks) do
-      for _, path in ipairs(fields.SELECTORS[gvk.kind]) do
-        add(list, gvk, path, create or nil)
-      end
-    end
-  end
+  add_selectors(list, {
+    JOB,
+    CRON_JOB,
+    { group = "policy", kind = "PodDisruptionBudget" },
+    { group = "networking.k8s.io", kind = "NetworkPolicy" },
+  })
+  add_selectors(list, {
+    { version = "v1", kind = "Service" },
+    REPLICATION_CONTROLLER,
+    DEPLOYMENT,
+    REPLICA_SET,
+    DAEMON_SET,
+    STATEFUL_SET,
+  }, true)
   for _, term in ipairs {
     "affinity/podAffinity/preferredDuringSchedulingIgnoredDuringExecution/podAffinityTerm",
     "affinity/podAffinity/requiredDuringSchedulingIgnoredDuringExecution",
@@ -218,14 +222,12 @@ local function add_references(specs, kind)
   local usual = { group = REFERRER_GROUPS[kind], kind = kind }
   for _, reference in ipairs(fields.references_of(kind)) do
     local gvk = reference.path == "spec/serviceName" and STATEFUL_SET or usual
-    if reference.kustomize == true then
-      add(specs[reference.kind], gvk, reference.path)
-    elseif reference.kustomize then
-      for _, target in
-        ipairs(reference.kustomize --[[@as table]])
-      do
-        add(specs[target], gvk, reference.path)
-      end
+    local targets = reference.kustomize
+    if targets == true then
+      targets = { reference.kind }
+    end
+    for _, target in ipairs(targets or NOTHING) do
+      add(specs[target], gvk, reference.path)
     end
   end
 end

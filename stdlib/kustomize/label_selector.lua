@@ -38,21 +38,29 @@ local function is_missing(value)
   return value == nil
 end
 
+---@param text string
+---@return string[] requirements Parted at the commas that are not those of a set.
+local function split(text)
+  if not text:find "%S" then
+    return {}
+  end
+  local masked = text:gsub("%b()", function(set)
+    return (set:gsub(",", "\0"))
+  end)
+  local parts = entries.split(masked, ",")
+  for position, part in ipairs(parts) do
+    parts[position] = part:gsub("%z", ",")
+  end
+  return parts
+end
+
 ---@param selector Tree
 ---@param field string
 ---@return fun(labels: any): boolean
 function label_selector.compile(selector, field)
   local text, requirements = selector[field], {}
-  -- The commas of a set are hidden while the requirements are parted.
-  local parts = text:find "%S"
-    and entries.split(
-      text:gsub("%b()", function(set)
-        return (set:gsub(",", "\0"))
-      end),
-      ","
-    )
-  for _, part in ipairs(parts or {}) do
-    local negation, key, operation = part:gsub("%z", ","):match "^%s*(!?)%s*([%w._/-]+)%s*(.-)%s*$"
+  for _, part in ipairs(split(text)) do
+    local negation, key, operation = part:match "^%s*(!?)%s*([%w._/-]+)%s*(.-)%s*$"
     local test = negation == "" and test_for(operation)
       or negation == "!" and operation == "" and is_missing
     if not test then

@@ -4,6 +4,7 @@ local documents = require "runtime.documents"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
 local host = require "host.files"
+local lists = require "runtime.lists"
 local loader = require "kustomize.loader"
 local paths = require "runtime.paths"
 local remote = require "kustomize.remote"
@@ -33,10 +34,9 @@ local API_VERSIONS = {
 ---@param where Where?
 ---@return string
 local function find_file(folder, where)
-  local found = {}
-  for _, name in ipairs(FILE_NAMES) do
-    found[#found + 1] = files.kind(paths.join(folder, name)) == "file" and name or nil
-  end
+  local found = lists.filter(FILE_NAMES, function(name)
+    return files.kind(paths.join(folder, name)) == "file"
+  end)
   if #found == 0 then
     report.fail(where, "%s has no kustomization.yaml; add one, or name its files", folder)
   elseif #found > 1 then
@@ -194,7 +194,7 @@ function layers.enter(parent, list, position, found, work)
   local layer = locate(parent, list, position, found)
   layer.build, layer.parent = parent.build, parent
   check_reach(layer, where)
-  find_file(layer.folder, where)
+  find_file(layer.folder, where) -- A fault of the entry itself needs no line that says who included it.
   local is_done, result = report.try(function()
     return work(load(layer, where))
   end)

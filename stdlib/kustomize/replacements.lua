@@ -6,6 +6,7 @@ local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
 local history = require "host.history"
 local ids = require "kustomize.ids"
+local lists = require "runtime.lists"
 local loader = require "kustomize.loader"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
@@ -20,16 +21,16 @@ local DEFAULT_PATH = "metadata.name"
 ---@param source Tree
 ---@return kustomize.Resource
 local function source_resource(set, source)
-  local name, namespace, found = source.name, source.namespace, {}
+  local name, namespace = source.name, source.namespace
   local function is_meant(id)
     local own = id.namespace == "" and "default" or id.namespace
     return (not name or id.name == name)
       and (not namespace or own == namespace)
       and ids.selects(source, id.type)
   end
-  for _, resource in ipairs(name and set:with("name", name) or set:all()) do
-    found[#found + 1] = Set.any_id(resource, is_meant) and resource or nil
-  end
+  local found = lists.filter(name and set:with("name", name) or set:all(), function(resource)
+    return Set.any_id(resource, is_meant)
+  end)
   if not found[1] then
     report.fail(source, "this source matches nothing%s", name and set:hint(name, source.kind) or "")
   elseif found[2] then
@@ -109,6 +110,19 @@ local function has_matching_id(selector, resource)
   end)
 end
 
+---@param rejections kustomize.Selector[]
+---@param resource kustomize.Resource
+---@return boolean
+local function is_rejected(rejections, resource)
+  for _, rejection in ipairs(rejections) do
+    local by_metadata = rejection.metadata and rejection.metadata(resource.doc)
+    if by_metadata or rejection.has_id and has_matching_id(rejection, resource) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param set kustomize.Set
 ---@param target Tree
 ---@return kustomize.Resource[]
@@ -116,21 +130,15 @@ local function targeted(set, target)
   if not target.select then
     report.fail(target, "this target has no `select`")
   end
-  local wanted, rejections, found = selectors.compile(target.select), {}, {}
+  local wanted, rejections = selectors.compile(target.select), {}
   for position, rejection in ipairs(target.reject or {}) do
     rejections[position] = selectors.compile(rejection)
   end
-  for _, resource in ipairs(wanted.candidates(set)) do
-    local is_wanted = has_matching_id(wanted, resource)
+  return lists.filter(wanted.candidates(set), function(resource)
+    return has_matching_id(wanted, resource)
       and (not wanted.metadata or wanted.metadata(resource.doc))
-    for _, rejection in ipairs(is_wanted and rejections or {}) do
-      is_wanted = is_wanted
-        and not (rejection.metadata and rejection.metadata(resource.doc))
-        and not (rejection.has_id and has_matching_id(rejection, resource))
-    end
-    found[#found + 1] = is_wanted and resource or nil
-  end
-  return found
+      and not is_rejected(rejections, resource)
+  end)
 end
 
 ---@param layer kustomize.Layer

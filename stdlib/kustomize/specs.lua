@@ -8,7 +8,6 @@ local loader = require "kustomize.loader"
 local order = require "kustomize.order"
 local report = require "runtime.report"
 local shapes = require "kustomize.shapes"
-local tree = require "tree"
 
 local specs = {}
 
@@ -46,7 +45,7 @@ end
 ---@field search FieldSearch
 ---@field [integer] kustomize.Spec
 
----Those for the default specs, which most layers use, by list.
+---The plans for the default specs, which most layers use, by list; false until they are asked for.
 local usual_plans = {}
 for _, list in pairs(defaults) do
   usual_plans[list] = false
@@ -59,8 +58,9 @@ function specs.plans(list, skips)
   local function add_plan(plans, type)
     local plan = {}
     for _, spec in ipairs(list) do
-      plan[#plan + 1] = ids.selects(spec, type) and not (skips and skips(spec, type)) and spec
-        or nil
+      if ids.selects(spec, type) and not (skips and skips(spec, type)) then
+        plan[#plan + 1] = spec
+      end
     end
     plans[type], plan.search = plan, host.search(plan)
     return plan
@@ -112,7 +112,8 @@ local function join_references(list, more)
     local position, all = #joined + 1, new.specs
     for earlier, old in ipairs(joined) do
       if ids.selects(old, new) and ids.selects(new, old) then
-        position, all = earlier, old.specs == all and all or specs.join(old.specs, new.specs)
+        position = earlier
+        all = old.specs == all and all or specs.join(old.specs, new.specs)
       end
     end
     joined[position] = { group = new.group, version = new.version, kind = new.kind, specs = all }
@@ -159,73 +160,6 @@ function specs.read_configuration(layer, list, position)
   end
   for index, reference in ipairs(read.nameReference or {}) do
     reference.specs = specs.read(file.nameReference[index].fieldSpecs)
-  end
-  return read
-end
-
-local CRD_MARKS = {
-  ["x-kubernetes-annotation"] = "commonAnnotations",
-  ["x-kubernetes-identity"] = "namePrefix",
-  ["x-kubernetes-label-selector"] = "commonLabels",
-}
-
----@param definition any
----@return Tree properties
-local function properties_of(definition)
-  local found = tree.type(definition) == "map"
-    and (tree.get(definition, "Schema.properties") or tree.get(definition, "schema.properties"))
-  return tree.type(found) == "map" and found or {}
-end
-
----@param read table<string, table>
----@param kind string
----@param path string
----@param property Tree
-local function add_marks(read, kind, path, property)
-  for mark, name in pairs(CRD_MARKS) do
-    read[name][#read[name] + 1] = type(property[mark]) == "string" and { kind = kind, path = path }
-      or nil
-  end
-  local version = property["x-kubernetes-object-ref-api-version"]
-  local target = property["x-kubernetes-object-ref-kind"]
-  if type(version) == "string" and type(target) == "string" then
-    local key = property["x-kubernetes-object-ref-name-key"] or "name"
-    local spec = { kind = kind, path = ("%s/%s"):format(path, key) }
-    table.insert(read.nameReference, { version = version, kind = target, specs = { spec } })
-  end
-end
-
----Reads a file of a kustomization's `crds`: OpenAPI definitions by name, with marked fields.
----@param layer kustomize.Layer
----@param list Tree
----@param position integer
----@return table<string, table>
-function specs.read_definitions(layer, list, position)
-  local definitions = loader.read_data(layer, list, position)[1]
-  local read = { commonAnnotations = {}, commonLabels = {}, namePrefix = {}, nameReference = {} }
-  local is_open = {}
-  local function visit(kind, name, prefix)
-    is_open[name] = true
-    for key, property in pairs(properties_of(definitions[name])) do
-      local inner = tree.type(property) == "map" and property["$ref"]
-      add_marks(read, kind, prefix .. key, tree.type(property) == "map" and property or {})
-      if type(inner) == "string" and not is_open[inner] then
-        visit(kind, inner, prefix .. key .. "/")
-      end
-    end
-    is_open[name] = nil
-  end
-  for name, definition in pairs(tree.type(definitions) == "map" and definitions or {}) do
-    if tree.type(definition) ~= "map" and definition ~= null then
-      report.fail(
-        definitions,
-        "`crds` takes OpenAPI definitions by name; list a manifest under `resources`"
-      )
-    end
-    local properties = properties_of(definition)
-    if properties.apiVersion and properties.kind and properties.metadata then
-      visit(name:match "[^.]*$", name, "")
-    end
   end
   return read
 end

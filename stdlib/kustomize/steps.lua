@@ -12,39 +12,47 @@ local steps = {}
 
 ---@param layer kustomize.Layer
 ---@param set kustomize.Set
+---@param resource kustomize.Resource
+---@param config Tree
+---@param plugin string The kind of the built-in generator that the config stands for.
+local function absorb(layer, set, resource, config, plugin)
+  resource.origin = layer.build.wishes and require("kustomize.provenance").of_field(layer, plugin)
+  generators.absorb(set, resource, config)
+end
+
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param kind "ConfigMap"|"Secret"
+---@param configs Tree?
+local function generate(layer, set, kind, configs)
+  for _, config in ipairs(configs or {}) do
+    local resource = generators.generate(layer, kind, config, layer.spec.generatorOptions)
+    absorb(layer, set, resource, config, kind .. "Generator")
+  end
+end
+
+---@param layer kustomize.Layer
+---@param set kustomize.Set
+---@param config Tree
+---@param globals Tree?
+local function inflate(layer, set, config, globals)
+  for _, resource in ipairs(require("kustomize.charts").inflate(layer, config, globals)) do
+    absorb(layer, set, resource, config, "HelmChartInflationGenerator")
+  end
+end
+
+---@param layer kustomize.Layer
+---@param set kustomize.Set
 function steps.generate(layer, set)
   local spec = layer.spec
-  local function absorb(resources, config, plugin)
-    for _, resource in ipairs(resources) do
-      resource.origin = layer.build.wishes
-        and require("kustomize.provenance").of_field(layer, plugin)
-      generators.absorb(set, resource, config)
-    end
-  end
-  for kind, field in pairs { ConfigMap = "configMapGenerator", Secret = "secretGenerator" } do
-    for _, config in ipairs(spec[field] or {}) do
-      local resource = generators.generate(layer, kind, config, spec.generatorOptions)
-      absorb({ resource }, config, kind .. "Generator")
-    end
-  end
+  generate(layer, set, "ConfigMap", spec.configMapGenerator)
+  generate(layer, set, "Secret", spec.secretGenerator)
   for _, config in ipairs(spec.helmCharts or {}) do
-    absorb(
-      require("kustomize.charts").inflate(layer, config, spec.helmGlobals),
-      config,
-      "HelmChartInflationGenerator"
-    )
+    inflate(layer, set, config, spec.helmGlobals)
   end
-  for _, config in ipairs(spec.helmChartInflationGenerator or {}) do
-    local globals = spec.helmGlobals or { chartHome = config.chartHome }
-    absorb(
-      require("kustomize.charts").inflate(
-        layer,
-        require("kustomize.charts").modernised(config),
-        globals
-      ),
-      config,
-      "HelmChartInflationGenerator"
-    )
+  for _, old in ipairs(spec.helmChartInflationGenerator or {}) do
+    local config = require("kustomize.charts").modernised(old)
+    inflate(layer, set, config, spec.helmGlobals or { chartHome = config.chartHome })
   end
 end
 
@@ -112,10 +120,8 @@ function steps.transform(layer, set, configuration)
   local spec = layer.spec
   local function note(kind)
     if layer.build.wishes then
-      require("kustomize.provenance").note(
-        set,
-        require("kustomize.provenance").of_field(layer, kind)
-      )
+      local provenance = require "kustomize.provenance"
+      provenance.note(set, provenance.of_field(layer, kind))
     end
   end
   patch(layer, set, note)
@@ -153,7 +159,8 @@ function steps.configure(layer, configuration)
   end
   configuration = specs.merge(configuration, next(own) and specs.merge(defaults, own) or defaults)
   for position in ipairs(spec.crds or {}) do
-    configuration = specs.merge(configuration, specs.read_definitions(layer, spec.crds, position))
+    local marked = require("kustomize.crds").read(layer, spec.crds, position)
+    configuration = specs.merge(configuration, marked)
   end
   return configuration
 end

@@ -5,6 +5,7 @@ local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
 local ids = require "kustomize.ids"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local specs = require "kustomize.specs"
 local trees = require "host.tree"
@@ -40,13 +41,13 @@ function vars.bind(set, config)
   local api_version = reference.apiVersion or reference.version or ""
   local type =
     ids.type(api_version:find "/" and api_version or group .. api_version, reference.kind or "")
-  local name, namespace, found = reference.name or "", reference.namespace, {}
+  local name, namespace = reference.name or "", reference.namespace
   local function is_meant(id)
     return id.type == type and id.name == name and (not namespace or id.scope == namespace)
   end
-  for _, resource in ipairs(set:with("name", name)) do
-    found[#found + 1] = Set.any_id(resource, is_meant) and resource or nil
-  end
+  local found = lists.filter(set:with("name", name), function(resource)
+    return Set.any_id(resource, is_meant)
+  end)
   if found[2] then
     report.fail(config, "this var could mean %s; give it a namespace", Set.describe(found))
   end
