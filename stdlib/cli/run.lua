@@ -98,9 +98,7 @@ end
 ---@param value any
 ---@param flags cli.Flags
 local function print_value(value, flags)
-  local metatable = type(value) == "table" and getmetatable(value)
-  local is_pipeline = type(metatable) == "table" and metatable.__docs
-  if is_pipeline or check.is(value, "list") and is_resource(value[1]) then
+  if check.metamethod(value, "__docs") or check.is(value, "list") and is_resource(value[1]) then
     output.emit(value)
   elseif type(value) == "string" and flags.format ~= "json" then
     output.write(value, value:sub(-1) ~= "\n" and "\n" or "")

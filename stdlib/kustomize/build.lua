@@ -167,6 +167,10 @@ function gather(layer, into)
     local vars = require "kustomize.vars"
     vars.add(into.vars, vars.bind(into.set, config))
   end
+  if layer.parent then
+    -- An error must come while the chain of bases can still be added to it.
+    into.set:catch_up()
+  end
   return into
 end
 
@@ -197,23 +201,34 @@ local function holder_of_annotations(doc)
   return found and found[1]
 end
 
----Tidies the annotations, and drops the objects that only serve the build.
----@param set kustomize.Set
-local function clean_up(set)
-  for _, resource in ipairs(set:all()) do
-    local metadata = holder_of_annotations(resource.doc)
-    local annotations = metadata and entries.as_strings(metadata, "annotations")
-    if annotations then
-      if (annotations[LOCAL_CONFIG] or "false") ~= "false" then
-        deletions.note(resource.doc, annotations, LOCAL_CONFIG)
-        set:remove(resource)
-      end
-      for _, key in ipairs(WORKING_ANNOTATIONS) do
-        annotations[key] = nil
-      end
-      metadata.annotations = next(annotations) and annotations
-    end
+---What kustomize does to an object whenever it writes it and reads it again.
+---@param resource kustomize.Resource
+local function reread(resource)
+  local metadata = holder_of_annotations(resource.doc)
+  local annotations = metadata and metadata.annotations
+  syntax.refold(resource.doc, annotations)
+  if annotations and entries.text(annotations, NEEDS_HASH) == "enabled" then
+    resource.needs_hash = true
   end
+end
+
+---Tidies the annotations, and drops an object that only serves the build.
+---@param set kustomize.Set
+---@param resource kustomize.Resource
+local function clean_up(set, resource)
+  local metadata = holder_of_annotations(resource.doc)
+  local annotations = metadata and entries.as_strings(metadata, "annotations")
+  if not annotations then
+    return
+  end
+  if (annotations[LOCAL_CONFIG] or "false") ~= "false" then
+    deletions.note(resource.doc, annotations, LOCAL_CONFIG)
+    set:remove(resource)
+  end
+  for _, key in ipairs(WORKING_ANNOTATIONS) do
+    annotations[key] = nil
+  end
+  metadata.annotations = next(annotations) and annotations
 end
 
 ---@param folder string From the working folder.
@@ -226,30 +241,23 @@ function build.run(folder, options)
   local gathered = gather(top, nothing_gathered())
   local set = gathered.set
 
-  for _, resource in ipairs(set:all()) do
-    local metadata = holder_of_annotations(resource.doc)
-    local annotations = metadata and metadata.annotations
-    syntax.refold(resource.doc, annotations)
-    if annotations and entries.text(annotations, NEEDS_HASH) == "enabled" then
-      resource.needs_hash = true
-    end
-  end
+  set:each(reread)
   generators.add_hashes(set)
   references.update(set, gathered.configuration.nameReference)
   if next(gathered.vars) then
     require("kustomize.vars").resolve(set, gathered.vars, gathered.configuration.varReference)
   end
-  clean_up(set)
+  set:each(function(resource)
+    clean_up(set, resource)
+  end)
   set:check_distinct()
-
-  local docs = {}
-  for position, resource in ipairs(order.sorted(set:all(), top.spec.sortOptions)) do
+  set:each(function(resource)
     if top.build.wishes then
       require("kustomize.provenance").annotate(resource, wishes)
     end
-    docs[position] = resource.doc
-  end
-  return documents.append({}, docs)
+    documents.notice(resource.doc)
+  end)
+  return order.documents(set, top.spec.sortOptions)
 end
 
 return build

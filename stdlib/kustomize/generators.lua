@@ -267,14 +267,14 @@ end
 
 ---@param set kustomize.Set
 function generators.add_hashes(set)
-  for _, resource in ipairs(set:all()) do
+  set:each(function(resource)
     if resource.needs_hash then
       local holder = resource.doc.metadata
       Set.remember(resource)
       entries.put(holder, "name", resource.id.name .. "-" .. hash_of(resource.doc), holder, "name")
       set:refresh(resource)
     end
-  end
+  end)
 end
 
 return generators

@@ -118,11 +118,11 @@ end
 function images.change(set, configs, list)
   local rewrite, plans = shared.rewriter(rule_of(index_of(configs)), true), specs.plans(list)
   local searches = { IN_CONTAINERS }
-  for _, resource in ipairs(set:all()) do
+  set:each(function(resource)
     local type = resource.id.type
     searches[2] = plans[type].search
     rewrite(resource.doc, type.kind, searches)
-  end
+  end)
 end
 
 return images

@@ -24,6 +24,9 @@ end
 ---@param list kustomize.Spec[]
 function names.affix(set, side, config, field, list)
   local affix, plans = config[field], specs.plans(list, has_fixed_name)
+  if not affix then
+    return
+  end
   local around = setmetatable({}, {
     -- Resources that have had the same affixes share one chain of them.
     __index = function(chains, inner)
@@ -31,7 +34,7 @@ function names.affix(set, side, config, field, list)
       return chains[inner]
     end,
   })
-  for _, resource in ipairs(affix and set:all() or {}) do
+  set:each(function(resource)
     local plan = plans[Set.original_id(resource).type]
     for position = 1, #plan do
       if plan[position].path == "metadata/name" then
@@ -41,7 +44,7 @@ function names.affix(set, side, config, field, list)
     end
     host.edit(resource.doc, plan.search, side, config, field)
     set:refresh(resource)
-  end
+  end)
 end
 
 ---Which subjects of a binding move, by the values of setRoleBindingSubjects.
@@ -88,7 +91,7 @@ end
 ---@param list kustomize.Spec[]
 function names.move(set, move, list)
   local plans = specs.plans(list, is_settled)
-  for _, resource in ipairs(set:all()) do
+  set:each(function(resource)
     -- A chart was given the namespace, and has put its objects where it wants them.
     if not resource.from_helm then
       local type = resource.id.type
@@ -99,7 +102,7 @@ function names.move(set, move, list)
       end
       set:refresh(resource)
     end
-  end
+  end)
   set:check_distinct(report.entry(move.from, move.key))
 end
 

@@ -64,29 +64,30 @@ local function ranks_for(options)
   end
 end
 
----@param resources kustomize.Resource[] With distinct ids.
+---@param set kustomize.Set With distinct ids.
 ---@param options Tree? A kustomization's sortOptions.
----@return kustomize.Resource[]
-function order.sorted(resources, options)
+---@return Tree[]
+function order.documents(set, options)
   local ranks = ranks_for(options)
-  if not ranks then
-    return resources
-  end
-  local types, by_type, sorted = {}, {}, {}
-  for _, resource in ipairs(resources) do
+  local types, by_type, docs = {}, {}, {}
+  set:each(function(resource)
     local id = resource.id
-    if not by_type[id.type] then
+    if not ranks then
+      docs[#docs + 1] = resource.doc
+      return
+    elseif not by_type[id.type] then
       types[#types + 1], by_type[id.type] = id.type, {}
     end
-    by_type[id.type][or_last(id.namespace, "~X") .. "|" .. id.name] = resource
-  end
+    by_type[id.type][or_last(id.namespace, "~X") .. "|" .. id.name] = resource.doc
+  end)
+  set:catch_up()
   order.sort_types(types, ranks)
   for _, type in ipairs(types) do
-    for _, resource in pairs(by_type[type]) do
-      sorted[#sorted + 1] = resource
+    for _, doc in pairs(by_type[type]) do
+      docs[#docs + 1] = doc
     end
   end
-  return sorted
+  return docs
 end
 
 return order

@@ -183,7 +183,7 @@ local function apply_operations(set, config, source, remembers)
   elseif not remembers and (not operations or trees.equal(operations, trees.list())) then
     report.fail(config, "this patch has no operations")
   end
-  for _, resource in ipairs(selectors.select(set, config.target)) do
+  selectors.each(set, config.target, function(resource)
     if remembers then
       Set.remember(resource)
     end
@@ -198,7 +198,7 @@ local function apply_operations(set, config, source, remembers)
     end
     respell_annotations(resource.doc.metadata)
     set:refresh(resource)
-  end
+  end)
 end
 
 ---An entry of `patches`, which may be of either kind.
@@ -223,11 +223,11 @@ function patches.apply(layer, set, config)
   for _, patch in ipairs(objects) do
     if config.target then
       spell_out_metadata(patch)
-    end
-    for _, resource in
-      ipairs(config.target and selectors.select(set, config.target) or { named_by(set, patch) })
-    do
-      merge_into(layer, set, resource, patch, options)
+      selectors.each(set, config.target, function(resource)
+        merge_into(layer, set, resource, patch, options)
+      end)
+    else
+      merge_into(layer, set, named_by(set, patch), patch, options)
     end
   end
 end

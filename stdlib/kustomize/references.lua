@@ -45,17 +45,17 @@ local NAMING = {
   scope_of = scope_of,
 }
 
----@param resources kustomize.Resource[]
+---@param set kustomize.Set
 ---@return index.Index
-local function index_of(resources)
+local function index_of(set)
   local by_kind = {}
-  for position = 1, #resources do
-    local earlier = Set.earlier_ids(resources[position])
-    for at = 1, #earlier do
-      Index.group(by_kind, earlier[at].type.kind, resources[position])
+  set:each(function(resource)
+    local earlier = Set.earlier_ids(resource)
+    for position = 1, #earlier do
+      Index.group(by_kind, earlier[position].type.kind, resource)
     end
-  end
-  by_kind[ANY_KIND] = resources
+  end)
+  by_kind[ANY_KIND] = set:all()
   return Index.new(by_kind, NAMING)
 end
 
@@ -256,9 +256,8 @@ end
 ---@param set kustomize.Set
 ---@param known kustomize.NameReference[]
 local function update(set, known)
-  local resources = set:all()
-  local pass = { resources = resources, index = index_of(resources), subject_scopes = {} }
-  references.each(pass.index, resources, rules_for(known), function(link, found)
+  local pass = { index = index_of(set), resources = set:all(), subject_scopes = {} }
+  references.each(pass.index, pass.resources, rules_for(known), function(link, found)
     ---@cast link kustomize.Link
     follow(link, narrow(pass, link, found))
   end)

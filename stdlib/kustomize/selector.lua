@@ -55,6 +55,7 @@ end
 ---@field type fun(type: kustomize.Type): boolean
 ---@field metadata? fun(doc: Tree): boolean Nil if it asks for no labels or annotations.
 ---@field has_id boolean
+---@field literal_name? string The name, unless it is a pattern.
 ---@field candidates fun(set: kustomize.Set): kustomize.Resource[]
 
 ---@param selector Tree
@@ -78,6 +79,7 @@ function selectors.compile(selector)
   local group, version, kind =
     matcher(selector, "group"), matcher(selector, "version"), matcher(selector, "kind")
   local name = selector.name
+  local literal_name = name and selectors.is_literal(name) and name or nil
   return {
     name = matcher(selector, "name"),
     namespace = matcher(selector, "namespace"),
@@ -87,19 +89,21 @@ function selectors.compile(selector)
     metadata = metadata_test(selector),
     has_id = (name or selector.namespace or selector.group or selector.version or selector.kind)
       ~= nil,
+    literal_name = literal_name,
     candidates = function(set)
-      return name and selectors.is_literal(name) and set:with("name", name) or set:all()
+      return literal_name and set:with("name", literal_name) or set:all()
     end,
   }
 end
 
----What a patch's target selects: by the first or the present name, and likewise by namespace.
+---Calls `action` on what a patch's target selects: by the first or the present name, and likewise
+---by namespace. As with `Set:each`, the calls may come later.
 ---@param set kustomize.Set
 ---@param target Tree
----@return kustomize.Resource[]
-function selectors.select(set, target)
-  local selector, found = selectors.compile(target), {}
-  for _, resource in ipairs(selector.candidates(set)) do
+---@param action fun(resource: kustomize.Resource)
+function selectors.each(set, target, action)
+  local selector = selectors.compile(target)
+  local function act_if_selected(resource)
     local id, original = resource.id, Set.original_id(resource)
     if
       selector.type(id.type)
@@ -107,10 +111,16 @@ function selectors.select(set, target)
       and (selector.namespace(id.scope) or selector.namespace(original.scope))
       and (not selector.metadata or selector.metadata(resource.doc))
     then
-      found[#found + 1] = resource
+      action(resource)
     end
   end
-  return found
+  if not selector.literal_name then
+    set:each(act_if_selected)
+    return
+  end
+  for _, resource in ipairs(set:with("name", selector.literal_name)) do
+    act_if_selected(resource)
+  end
 end
 
 return selectors

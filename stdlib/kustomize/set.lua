@@ -27,7 +27,8 @@ local twins = require "kustomize.twins"
 ---@class kustomize.Set
 ---@field private items kustomize.Resource[]
 ---@field private has_removed boolean
----@field private is_distinct boolean No id has changed since that was last checked.
+---@field private waiting fun(resource: kustomize.Resource)[] See `each`.
+---@field private is_distinct boolean No id has changed, so `add` has seen every clash.
 ---@field private current kustomize.Directory? Nil once an id has changed.
 ---@field private indexes table<string, table<string, kustomize.Resource[]>> Built when needed.
 local Set = {}
@@ -35,10 +36,14 @@ Set.__index = Set
 
 ---@return kustomize.Set
 function Set.new()
-  return setmetatable(
-    { items = {}, has_removed = false, is_distinct = true, current = {}, indexes = {} },
-    Set
-  )
+  return setmetatable({
+    items = {},
+    has_removed = false,
+    waiting = {},
+    is_distinct = true,
+    current = {},
+    indexes = {},
+  }, Set)
 end
 
 ---@param doc Tree
@@ -149,6 +154,7 @@ end
 ---@param resource kustomize.Resource
 ---@param where Where What brings it in.
 function Set:add(resource, where)
+  self:catch_up()
   if not self.current then
     self.current = {}
     for _, other in ipairs(self:all()) do
@@ -167,11 +173,12 @@ end
 ---@param other kustomize.Set Of no use afterwards.
 ---@param where Where
 function Set:take(other, where)
-  if not self.items[1] and other.is_distinct then
-    self.items, self.current, self.indexes = other:all(), other.current, other.indexes
+  local resources = other:all()
+  if not self:all()[1] and other.is_distinct then
+    self.items, self.current, self.indexes = resources, other.current, other.indexes
     return
   end
-  for _, resource in ipairs(other:all()) do
+  for _, resource in ipairs(resources) do
     self:add(resource, where)
   end
 end
@@ -202,8 +209,33 @@ function Set:refresh(resource)
   self:register(resource)
 end
 
+---Has `action` called on each resource, before anyone next looks at the set. It must not depend on
+---what a later action does to the other resources. Actions that wait together take one resource
+---through all of them, while it is in the processor's cache.
+---@param action fun(resource: kustomize.Resource)
+function Set:each(action)
+  table.insert(self.waiting, action)
+end
+
+---Runs the actions that wait.
+function Set:catch_up()
+  local actions = self.waiting
+  if not actions[1] then
+    return
+  end
+  self.waiting = {}
+  for _, resource in ipairs(self.items) do
+    for position = 1, #actions do
+      if not resource.is_removed then
+        actions[position](resource)
+      end
+    end
+  end
+end
+
 ---@return kustomize.Resource[] resources Not to be changed.
 function Set:all()
+  self:catch_up()
   if self.has_removed then
     local kept = {}
     for _, resource in ipairs(self.items) do
@@ -219,6 +251,7 @@ end
 ---@param value string
 ---@return kustomize.Resource[]
 function Set:with(field, value)
+  self:catch_up()
   if not self.indexes[field] then
     self.indexes[field] = {}
     for _, resource in ipairs(self:all()) do
@@ -240,17 +273,13 @@ end
 ---Fails if renaming has given two resources one id.
 ---@param where Where?
 function Set:check_distinct(where)
-  if self.is_distinct then
-    return
-  end
   local seen = {}
-  for _, resource in ipairs(self:all()) do
+  self:each(function(resource)
     local rival = claim(seen, resource)
     if rival then
       fail_on_clash(resource, rival, where)
     end
-  end
-  self.current, self.is_distinct = seen, true
+  end)
 end
 
 ---Names some resources with their places, for a message.

@@ -17,7 +17,10 @@ local transformers = {}
 ---@param list kustomize.Spec[]
 function transformers.stamp(set, config, field, list)
   local values, plans, spare = config[field], specs.plans(list), {}
-  for _, resource in ipairs(values and next(values) and set:all() or {}) do
+  if not values or not next(values) then
+    return
+  end
+  set:each(function(resource)
     local had_twins = resource.twins
     host.stamp(resource.doc, plans[resource.id.type].search, values, had_twins or spare)
     if had_twins then
@@ -25,7 +28,7 @@ function transformers.stamp(set, config, field, list)
     elseif spare[1] then
       resource.twins, spare = spare, {}
     end
-  end
+  end)
 end
 
 ---The specs for an entry of a kustomization's `labels`.

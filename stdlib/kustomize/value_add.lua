@@ -51,7 +51,7 @@ local function add_to(set, config, target)
     report.fail(target, "a target needs a fieldPath, and its filePathPosition cannot be negative")
   end
   local move = target.fieldPath == "metadata/namespace" and names.new_move(config, "value")
-  for _, resource in ipairs(target.selector and selectors.select(set, target.selector) or set:all()) do
+  selectors.each(set, target.selector or {}, function(resource)
     if move then
       local type = resource.id.type
       edits.move(move, resource.doc, type.kind, not type.is_cluster_scoped)
@@ -59,7 +59,7 @@ local function add_to(set, config, target)
       set_field(resource.doc, config, target)
     end
     set:refresh(resource)
-  end
+  end)
 end
 
 ---@param layer kustomize.Layer

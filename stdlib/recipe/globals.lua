@@ -44,8 +44,7 @@ local WITHHELD = {
 ---@param value any
 ---@return string
 local function printed(value)
-  local metatable = getmetatable(value) -- With __metatable, this may be anything.
-  if type(value) == "table" and not (type(metatable) == "table" and metatable.__tostring) then
+  if type(value) == "table" and not check.metamethod(value, "__tostring") then
     local is_data, text = report.try(function()
       return require("yaml").dump(require("runtime.secrets").hidden(value))
     end)

@@ -1,5 +1,6 @@
 -- What could stand at the cursor.
 
+local check = require "runtime.check"
 local context = require "repl.context"
 local files = require "runtime.files"
 local help = require "repl.help"
@@ -92,7 +93,7 @@ end
 local function of_methods(list, position, word, globals)
   local value, spellings = context.value(list, position - 1, globals), {}
   local is_pipeline = text_at(list, context.start_of(list, position - 1)) == "pipeline"
-    or type(value) == "table" and (getmetatable(value) or {}).__docs
+    or check.metamethod(value, "__docs")
   local methods = is_pipeline and documented "Pipeline:"
     or members_of(type(value) == "string" and string or value)
   for name, method in pairs(methods) do

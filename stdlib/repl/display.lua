@@ -1,5 +1,6 @@
 -- Any value as lines for a person to read.
 
+local check = require "runtime.check"
 local colour = require "runtime.colour"
 local highlight = require "repl.highlight"
 local host = require "host.tree"
@@ -53,13 +54,13 @@ end
 ---@param globals table
 ---@return string[] lines
 function display.value(value, globals)
-  local metatable = type(value) == "table" and getmetatable(value) or {}
-  if metatable.__docs then
-    return display.value(metatable.__docs(value), globals)
+  local docs_of = check.metamethod(value, "__docs")
+  if docs_of then
+    return display.value(docs_of(value), globals)
   elseif type(value) == "function" then
     local topic = require("repl.help").topic_of(value, globals)
     return { topic and "function " .. topic.heading or "function" }
-  elseif type(value) ~= "table" or metatable.__tostring then
+  elseif type(value) ~= "table" or check.metamethod(value, "__tostring") then
     return screen.lines_of(tostring(value))
   end
   local is_plain = not host.kind(value)

@@ -27,6 +27,14 @@ function check.type_of(value)
   return value == null and "null" or math.type(value) or name
 end
 
+---@param value any
+---@param name string Such as `__docs`, which marks a pipeline.
+---@return function?
+function check.metamethod(value, name)
+  local metatable = getmetatable(value) -- With __metatable, this may be anything.
+  return type(metatable) == "table" and metatable[name] or nil
+end
+
 ---@param name string
 ---@return string
 function check.with_article(name)

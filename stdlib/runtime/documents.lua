@@ -58,15 +58,21 @@ function documents.read_yaml(text, name)
   return is_yaml and stream or documents.read_either(text, name)
 end
 
----Appends the documents of a stream to `docs`. A CRD among them is known from then on.
+---If the document is a CRD, it is known from then on.
+---@param doc any
+function documents.notice(doc)
+  if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
+    require("k8s.kinds").learn(doc)
+  end
+end
+
+---Appends the documents of a stream to `docs`, and takes notice of each.
 ---@param docs Tree[]
 ---@param stream Tree
 ---@return Tree[] docs
 function documents.append(docs, stream)
   for _, doc in ipairs(stream) do
-    if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
-      require("k8s.kinds").learn(doc)
-    end
+    documents.notice(doc)
     if doc ~= null then
       docs[#docs + 1] = doc
     end

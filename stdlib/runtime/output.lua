@@ -25,7 +25,7 @@ local pieces = {}
 ---Decides which of a resource's empty tables are lists.
 ---@param value any Edited in place.
 local function settle(value)
-  if host.kind(value) == "map" and value.kind and schemas.has_undecided(value) then
+  if host.kind(value) == "map" and schemas.has_undecided(value) and value.kind then
     schemas.settle(value, require("k8s.kinds").schema(value))
     if value.kind == "List" and host.kind(value.items) then
       schemas.settle(value.items, { type = "array" })
@@ -124,9 +124,9 @@ end
 ---@param depth integer
 ---@param place string
 local function emit(value, depth, place)
-  local metatable = type(value) == "table" and getmetatable(value)
-  if metatable and metatable.__docs then
-    value = metatable.__docs(value)
+  local docs_of = check.metamethod(value, "__docs")
+  if docs_of then
+    value = docs_of(value)
   end
   if host.kind(value) == "map" and next(value) then
     output.add(value, place)

@@ -76,6 +76,9 @@ end
 ---@return Tree[] unowned
 ---@return { owner: render.Owner, docs: Tree[] }[] groups In the order of their first documents.
 function owners.group(docs)
+  if not records[1] then
+    return docs, {}
+  end
   local unowned, groups, by_owner = {}, {}, {}
   for _, doc in ipairs(docs) do
     local owner = owners.of(doc)

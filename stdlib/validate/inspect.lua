@@ -200,9 +200,10 @@ end
 ---@param options validate.Options
 ---@return validate.Finding[]
 return function(docs, options)
-  local crds = gather_crds(docs, {})
+  local crds
   -- An Application sees no other's CRDs, which may be for another cluster.
   local plan_for = plans.finder(function(name)
+    crds = crds or gather_crds(docs, {})
     return crds[name] or not options.application and kinds.crd_of(name) or nil
   end)
   local inspection = { options = options, found = {}, seen = {}, plan_for = plan_for }

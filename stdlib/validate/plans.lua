@@ -170,7 +170,7 @@ function plans.finder(find_crd)
     local by_kind = known[api_version] or {}
     if not by_kind[kind] then
       local name, key = kinds.name_of(doc), api_version .. " " .. kind
-      local crd = find_crd(name)
+      local crd = not kinds.is_built_in(name) and find_crd(name) or nil
       if not crd then
         lasting[key] = lasting[key] or new_plan(doc, supplied.crds[name])
       end
