@@ -130,11 +130,18 @@ static void write_nested(Writer *writer, const Node *node, const Place *place, O
   write_block(writer, node, place->indent + step);
 }
 
+static bool has_tab_below(const Slot *slot) {
+  Text text = slot_text(slot);
+  return text_contains(text_slice(text, slot->foot, skip_trivia(text, slot->foot)), TEXT("\t"));
+}
+
 static void write_inline(Writer *writer, const Node *value, const Place *place, Opening opening) {
   const Slot *slot = place->slot;
   write_inline_value(writer, value, place, opening);
   if (opening.copied) {
     copy_line_rest(writer, slot->layout->source, slot->value_end, slot->foot);
+    // Below a plain scalar a tab must lie past the indentation, so those lines need checking again.
+    if (place->shift > 0 && has_tab_below(slot)) writer->resume = NULL;
     return;
   }
   write_text(writer, line_comment(writer, slot));

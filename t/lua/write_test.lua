@@ -22,6 +22,12 @@ case(
   "a: 'it''s'  # c\nb: \"z\"\n"
 )
 case(
+  "a tab on a blank line does not follow a deeper copy of the entry above it",
+  "a: x\n \t\n",
+  "d.b = tree.copy(d)",
+  "a: x\nb:\n  a: x\n  \n"
+)
+case(
   "a block stays a block",
   "a: | # c\n    x\nb: >\n  x\n",
   "d.a, d.b = 'z', 'w\\n'",
