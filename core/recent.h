@@ -6,10 +6,11 @@
 
 #include "core/tree.h"
 
-/* A string that has the text and origin of a rendered one, and may be in use already. */
-Node *recent_string(Heap *heap, Node *rendered);
+/* The same as string_new, but the string may be in use already. */
+Node *recent_string(Heap *heap, Origin origin, Text text);
 
-/* The documents in a template's output. `name` is that of their source. */
-Node *recent_documents(Heap *heap, Text name, const Node *output);
+/* The documents in a template's output, to read and not to change. `name` is that of their source.
+ */
+const Node *recent_documents(Heap *heap, Text name, const Node *output);
 
 #endif

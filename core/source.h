@@ -67,6 +67,10 @@ static inline Origin origin_at(const Source *source, size_t start, size_t end) {
   return (Origin){source, (uint32_t)start, (uint32_t)end};
 }
 
+static inline bool origins_equal(Origin a, Origin b) {
+  return a.source == b.source && a.start == b.start && a.end == b.end;
+}
+
 static inline Text origin_text(Origin origin) {
   return text_slice(origin.source->text, origin.start, origin.end);
 }

@@ -218,10 +218,6 @@ Parts source_map_parts(Heap *heap, const Node *string, size_t start, size_t end)
 
 /* Comparison */
 
-static bool origins_equal(Origin a, Origin b) {
-  return a.source == b.source && a.start == b.start && a.end == b.end;
-}
-
 static bool made_alike(const Node *a, const Node *b, int depth) {
   if (a == b) return true;
   if (!a || !b || a->type != b->type || !origins_equal(a->origin, b->origin)) return false;

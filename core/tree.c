@@ -90,6 +90,16 @@ Node *collection_new(Heap *heap, Origin origin, Type type, size_t capacity) {
   return node;
 }
 
+bool collection_recycle(Node *node, size_t capacity) {
+  if (node->entries != (Entry *)(node + 1) || node->capacity < capacity) return false;
+  *node = (Node){.type = node->type,
+                 .handle = node->handle,
+                 .origin = node->origin,
+                 .entries = node->entries,
+                 .capacity = node->capacity};
+  return true;
+}
+
 Node *collection_like(Heap *heap, const Node *model, size_t capacity) {
   Node *node = collection_new(heap, model->origin, model->type, capacity);
   node->style = model->style;

@@ -158,7 +158,11 @@ static inline Node *list_new(Heap *heap, Origin origin) {
 /* An empty collection with the type, style, origin and layout of `model`. */
 Node *collection_like(Heap *heap, const Node *model, size_t capacity);
 
-/* The same with the entries of `model`, whose values are then shared. */
+/* Makes a collection what collection_new would give, if it has room for `capacity` entries in
+ * itself. Nothing else may be using it. Its old entries stay until new ones are appended. */
+bool collection_recycle(Node *node, size_t capacity);
+
+/* A collection like `model`, with its entries. Their values are then shared. */
 Node *collection_copy(Heap *heap, const Node *model);
 
 /* Turns an undecided collection into a list, and says whether `node` is now one. */

@@ -8,7 +8,7 @@
 
 static int host_decode(lua_State *L) {
   Heap *heap = enter(L);
-  Decoding decoding = {check_map(L, 1), lua_toboolean(L, 4)};
+  Decoding decoding = {check_map(L, 1), lua_toboolean(L, 4), lua_toboolean(L, 5)};
   push_node(L, argo_decode(heap, &decoding, check_text(L, 2), to_node(L, 3)));
   return 1;
 }
@@ -28,6 +28,12 @@ static int host_flatten(lua_State *L) {
 static int host_stringify(lua_State *L) {
   Heap *heap = enter(L);
   push_node(L, argo_flatten(heap, check_map(L, 1), REACH_TOP_LEVEL));
+  return 1;
+}
+
+static int host_combine(lua_State *L) {
+  Heap *heap = enter(L);
+  push_node(L, argo_combine(heap, check_map(L, 1), check_map(L, 2)));
   return 1;
 }
 
@@ -102,20 +108,16 @@ static bool contains_part(const Node *node, const void *part) {
 static int host_find_text(lua_State *L) {
   Heap *heap = enter(L);
   Text part = check_text(L, 2);
-  push_node(L, paths_where(heap, check_tree(L, 1), contains_part, &part));
+  const Node *paths = paths_where(heap, check_tree(L, 1), contains_part, &part);
+  push_node(L, paths->count ? paths : NULL);
   return 1;
 }
 
 const luaL_Reg HOST_ARGO[] = {
-    {"decode", host_decode},
-    {"as_rendered", host_as_rendered},
-    {"flatten", host_flatten},
-    {"stringify", host_stringify},
-    {"overlaps", host_overlaps},
-    {"type_slice", host_type_slice},
-    {"carry", host_carry},
-    {"located", host_located},
-    {"source_name", host_source_name},
-    {"find_text", host_find_text},
-    {NULL, NULL},
+    {"decode", host_decode},         {"as_rendered", host_as_rendered},
+    {"flatten", host_flatten},       {"stringify", host_stringify},
+    {"combine", host_combine},       {"overlaps", host_overlaps},
+    {"type_slice", host_type_slice}, {"carry", host_carry},
+    {"located", host_located},       {"source_name", host_source_name},
+    {"find_text", host_find_text},   {NULL, NULL},
 };

@@ -13,6 +13,7 @@
 typedef struct Decoding {
   const Node *structs;
   bool ignores_case; /* of field names, as encoding/json does and Kubernetes' decoder does not */
+  bool uses_up;      /* the value's maps and lists may become those of the result */
 } Decoding;
 
 /* What is left of `value` after Go has read it into `type` and written it again: a new tree with
@@ -27,6 +28,9 @@ typedef enum Reach { REACH_TOP_LEVEL, REACH_LEAVES } Reach;
 
 /* A map of strings, as %v prints each value. Leaves are named like `a.b.0`. */
 Node *argo_flatten(Heap *heap, const Node *map, Reach reach);
+
+/* The parameters of a matrix with Go templates: a new map, merged deeply, in which `first` wins. */
+Node *argo_combine(Heap *heap, const Node *first, const Node *second);
 
 /* A map or a list that both an Application and its patch have. */
 typedef struct Overlap {

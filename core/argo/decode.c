@@ -47,14 +47,23 @@ static Node *plain_copy(Heap *heap, const Node *node, int depth) {
   return copy;
 }
 
+/* An empty collection to stand for what was found, whose entries can be read until it is filled. */
+static Node *replacement(const Decoder *decoder, Found found, Type type, size_t count) {
+  Node *old = (Node *)found.value;
+  if (decoder->decoding->uses_up && is_type(old, type) && collection_recycle(old, count))
+    return old;
+  return collection_new(decoder->heap, found.origin, type, count);
+}
+
 static Node *decode_collection(const Decoder *decoder, Type kind, Text item_type, Found found) {
   const Node *value = found.value;
   expect(decoder->heap, found, is_type(value, kind) || (value && value->undecided),
          kind == TYPE_MAP ? "a map" : "a list");
   size_t count = count_in(found);
-  Node *result = collection_new(decoder->heap, found.origin, kind, count);
+  const Entry *entries = count ? tree_entry(value, 0) : NULL;
+  Node *result = replacement(decoder, found, kind, count);
   for (size_t i = 0; i < count; i++) {
-    const Entry *entry = tree_entry(value, i);
+    const Entry *entry = &entries[i];
     Found item = {entry->value, entry->value->origin, &(Trail){found.trail, entry->key, i}};
     tree_append(decoder->heap, result, (Entry){entry->key, decode(decoder, item_type, item), NULL});
   }
@@ -132,11 +141,15 @@ static Node *decode_struct(const Decoder *decoder, const Node *fields, Found fou
     given[position] = entry;
   }
 
-  Node *result = collection_new(heap, found.origin, TYPE_MAP, count_in(found));
+  Entry kept[MOST_FIELDS];
+  size_t count = 0;
   for (size_t i = 0; i < fields->count; i++) {
-    Entry entry = decode_field(decoder, tree_entry(fields, i), given[i], found);
-    if (entry.value) tree_append(heap, result, entry);
+    kept[count] = decode_field(decoder, tree_entry(fields, i), given[i], found);
+    if (kept[count].value) count++;
   }
+  Node *result = replacement(decoder, found, TYPE_MAP, count);
+  for (size_t i = 0; i < count; i++)
+    tree_append(heap, result, kept[i]);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "core/argo/argo.h"
+#include "core/merge/merge.h"
 #include "core/number.h"
 #include "core/template/format.h"
 
@@ -79,4 +80,11 @@ Node *argo_flatten(Heap *heap, const Node *map, Reach reach) {
   Flattening flattening = {map_new(heap, map->origin), buffer_new(heap), reach};
   flatten(&flattening, map, 1);
   return flattening.flat;
+}
+
+Node *argo_combine(Heap *heap, const Node *first, const Node *second) {
+  Node *combined = collection_like(heap, second, (size_t)second->count + first->count);
+  for (size_t i = 0; i < second->count; i++)
+    tree_append(heap, combined, entry_copy(heap, tree_entry(second, i)));
+  return merge_deep(heap, combined, first, &(DeepOptions){.keep_nulls = true});
 }

@@ -204,16 +204,21 @@ static void check_at_most_one(Walk *walk, const Shape *shape, Place place) {
   }
 }
 
+static const char *list_names(Heap *heap, const Node *keys) {
+  Buffer names = buffer_new(heap);
+  for (size_t i = 0; i < keys->count; i++)
+    buffer_format(&names, "%s%s", i ? ", " : "", tree_value(keys, i)->string.bytes);
+  return buffer_text(&names).bytes;
+}
+
 static void check_at_least_one(Walk *walk, const Shape *shape, Place place) {
   const Node *keys = shape->at_least_one;
   for (size_t i = 0; i < keys->count; i++) {
     if (!is_string(tree_value(keys, i)) || is_set(walk, shape, place.value, tree_value(keys, i)))
       return;
   }
-  Buffer names = buffer_new(walk->heap);
-  for (size_t i = 0; i < keys->count && !walk->probing; i++)
-    buffer_format(&names, "%s%s", i ? ", " : "", tree_value(keys, i)->string.bytes);
-  walk_fault(walk, shape, place, "required", "needs one of %s", buffer_text(&names).bytes);
+  walk_fault(walk, shape, place, "required", "needs one of %s",
+             walk->probing ? "" : list_names(walk->heap, keys));
 }
 
 void check_map(Walk *walk, Shape *shape, Place place) {

@@ -7,7 +7,7 @@
 
 /* The source map moves into the history, where it changes no position. */
 static Node *with_history(Heap *heap, const Node *template, const Node *output) {
-  if (!is_string(output) || !output->map) return (Node *)output;
+  if (!heap->keeps_history || !is_string(output) || !output->map) return (Node *)output;
   if (text_equal(template->string, output->string)) return (Node *)template;
   return string_new(heap, history_rendered(heap, template, output), output->string);
 }
@@ -15,9 +15,7 @@ static Node *with_history(Heap *heap, const Node *template, const Node *output) 
 static Node *walk_string(Walk *walk, const Node *string, bool is_key) {
   bool is_template = text_contains(string->string, walk->opening);
   if (!is_template) return (Node *)string;
-  Node *output = walk->render(walk, string, is_key);
-  if (walk->heap->keeps_history) return with_history(walk->heap, string, output);
-  return is_string(output) ? recent_string(walk->heap, output) : output;
+  return with_history(walk->heap, string, walk->render(walk, string, is_key));
 }
 
 /* Argo CD lets one of two keys that render alike replace the other. */
@@ -89,6 +87,12 @@ static Node *run_as_text(Run *run, void *data) {
   const Node *string = file->source->string;
   Mark mark = run_mark(run);
   execute_definition(run, file, data);
+  if (!run->is_mapped && run->dialect != DIALECT_HELM) {
+    check_text_size(&run->out, 0);
+    Text text = text_from(buffer_text(&run->out), mark.text);
+    run->out.length = mark.text;
+    return recent_string(run->heap, string->origin, text);
+  }
   Node *output = run_drop_no_value(run, run_take_string(run, mark, string->origin));
   output->origin = string->origin;
   return output;
@@ -136,20 +140,30 @@ static Node *render_template(Walk *walk, const Node *string, bool is_key) {
 
 static Walk walk_new(TemplateEngine *engine, Node *data, const Expansion *expansion) {
   const Node *delimiters = expansion->options.delimiters;
-  return (Walk){.heap = engine->heap,
-                .opening = delimiters ? tree_value(delimiters, 0)->string : TEXT("{{"),
-                .render = render_template,
-                .expansion = expansion,
-                .data = data,
-                .owns_data = expansion->imported,
-                .run = run_new(engine, &expansion->options, expansion->host)};
+  Walk walk = {.heap = engine->heap,
+               .opening = delimiters ? tree_value(delimiters, 0)->string : TEXT("{{"),
+               .render = render_template,
+               .expansion = expansion,
+               .data = data,
+               .owns_data = expansion->imported,
+               .run = run_new(engine, &expansion->options, expansion->host)};
+  walk.run.out = buffer_borrow(walk.heap);
+  walk.run.pieces = buffer_borrow(walk.heap);
+  return walk;
+}
+
+static void walk_end(Walk *walk) {
+  buffer_give_back(&walk->run.pieces);
+  buffer_give_back(&walk->run.out);
 }
 
 Node *template_render(TemplateEngine *engine, const Node *string, Node *data,
                       const Expansion *expansion) {
   Walk walk = walk_new(engine, data, expansion);
   walk.run.is_mapped = true;
-  return render_template(&walk, string, true);
+  Node *output = render_template(&walk, string, true);
+  walk_end(&walk);
+  return output;
 }
 
 Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
@@ -159,8 +173,7 @@ Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
   // A host function could change the tree under the walk.
   if (expansion->host) tree = tree_copy(walk.heap, tree);
   if (expansion->skip) walk.skipped = find_skipped(walk.heap, tree, expansion->skip);
-  walk.run.out = buffer_borrow(walk.heap);
   Node *expanded = expand_tree(&walk, tree);
-  buffer_give_back(&walk.run.out);
+  walk_end(&walk);
   return expanded;
 }

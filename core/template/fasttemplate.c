@@ -1,10 +1,12 @@
 /* Argo CD's older templates, in which `{{ key }}` stands for a parameter and nothing runs. */
+#include "core/recent.h"
 #include "core/template/expand.h"
 #include "core/unicode.h"
 
 /* A string that comes out the same keeps its spelling. */
 static Node *rendered_string(Heap *heap, const Node *string, Text text) {
-  return text_equal(string->string, text) ? (Node *)string : string_new(heap, string->origin, text);
+  return text_equal(string->string, text) ? (Node *)string
+                                          : recent_string(heap, string->origin, text);
 }
 
 /* Argo CD takes a string for a template only if some line opens and closes a tag. */

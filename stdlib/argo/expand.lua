@@ -136,7 +136,7 @@ local function application_for(run, model, params, options)
       options.patch == "keyed"
     )
   else
-    app = types.decode("Application", app)
+    app = types.decode_rendered(app)
   end
   normalize(run, app, model.fixed)
   if not options.mutate then
@@ -171,7 +171,7 @@ end
 ---@param number integer Of its element.
 ---@param makers table<string, integer> By Application name: the number of its element.
 local function claim_name(run, app, number, makers)
-  local name = tree.get(app, "metadata.name")
+  local name = tree.kind(app.metadata) and app.metadata.name
   if type(name) ~= "string" or name == "" then
     report.fail({ run.set, "spec.template.metadata.name" }, "an Application's name is empty")
   elseif makers[name] then

@@ -128,10 +128,17 @@ types.STRUCTS = syntax.read_yaml(APPLICATION .. APPLICATION_SET, "(Argo CD's typ
 ---A copy with the fields that Argo CD would keep. Warns of the others, and fails on wrong types.
 ---@param type string
 ---@param value Value
+---@return Tree
+function types.decode(type, value)
+  return host.decode(types.STRUCTS, type, value)
+end
+
+---The same for an Application that was just rendered, and that nothing else holds.
+---@param app Tree Is used up.
 ---@param ignores_case? boolean Of field names.
 ---@return Tree
-function types.decode(type, value, ignores_case)
-  return host.decode(types.STRUCTS, type, value, ignores_case)
+function types.decode_rendered(app, ignores_case)
+  return host.decode(types.STRUCTS, "Application", app, ignores_case, true)
 end
 
 ---A copy without the Go types that generators give to parameters, for a recipe to have.

@@ -37,7 +37,11 @@ end
 ---@param app Tree
 ---@param params Tree
 return function(run, app, params)
-  for _, path in ipairs(host.find_text(app, run.is_go and NO_VALUE or "{{")) do
+  local paths = host.find_text(app, run.is_go and NO_VALUE or "{{")
+  if not paths then
+    return
+  end
+  for _, path in ipairs(paths) do
     local key = "unfilled\0" .. path
     local problem = not run.cache[key]
       and (run.is_go and no_value(run) or unfilled_tag(tree.get(app, path), path, params))

@@ -6,8 +6,9 @@ local argo = {}
 ---@param type string
 ---@param value Value
 ---@param ignores_case? boolean Of field names.
+---@param uses_up? boolean The value's maps and lists may become those of the result.
 ---@return any
-function argo.decode(structs, type, value, ignores_case) end
+function argo.decode(structs, type, value, ignores_case, uses_up) end
 
 ---A copy as Argo CD's rendering leaves it: maps lose their nulls, and large integers are rounded.
 ---@param tree Tree
@@ -24,6 +25,12 @@ function argo.flatten(map) end
 ---@return table<string, string>
 function argo.stringify(map) end
 
+---The parameters of a matrix with Go templates: maps merge, and the first wins.
+---@param first Tree
+---@param second Tree
+---@return Tree
+function argo.combine(first, second) end
+
 ---@class host.Overlap
 ---@field path string
 ---@field base Tree
@@ -39,7 +46,7 @@ function argo.overlaps(base, patch, opaque) end
 ---The paths of the strings that contain `part`.
 ---@param tree Tree
 ---@param part string
----@return string[]
+---@return string[]? paths Nil if there are none.
 function argo.find_text(tree, part) end
 
 ---Makes a list a Go slice of one type, which `flatten` takes for a leaf.

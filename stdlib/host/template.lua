@@ -66,7 +66,7 @@ function template.run(set, name, data) end
 ---template.
 ---@param output host.TemplateOutput
 ---@param name string Of the text, by which its values can be recognised later.
----@return Tree documents
+---@return Tree documents Shared with other calls, and so not to be changed.
 function template.read_yaml(output, name) end
 
 ---A copy for templates to work on, with floats for integers as the dialect has them. Templates can

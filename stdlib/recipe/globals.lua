@@ -1,5 +1,6 @@
 -- Makes the globals that a recipe sees: an allow-list of Lua's own, and our modules.
 
+local check = require "runtime.check"
 local lists = require "runtime.lists"
 local loader = require "recipe.loader"
 local output = require "runtime.output"

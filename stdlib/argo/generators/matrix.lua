@@ -109,8 +109,7 @@ local function pairs_of(run, firsts, seconds)
       return nil
     end
     local first, second = firsts[row], seconds[row][column]
-    -- With Go templates, maps merge and the first wins.
-    local combined = run.is_go and merge.deep(tree.copy(second), first, true)
+    local combined = run.is_go and host.combine(first, second)
       or combine_strings(run, first, second)
     run.parents[combined] = { first, second }
     return combined

@@ -39,7 +39,7 @@ end
 ---@param run argo.Run
 ---@param text string
 ---@param output host.TemplateOutput?
----@return Tree? changes
+---@return Tree? changes Not to be changed.
 local function parse(run, text, output)
   local where = { run.spec, "templatePatch" }
   local documents
@@ -77,7 +77,7 @@ function patch.apply(run, app, data, is_keyed)
     merge_as_argo(run, app, changes, text:find("$patch", 1, true) ~= nil)
   end
 
-  app = types.decode("Application", app, true)
+  app = types.decode_rendered(app, true)
   omissions.note_patch(app, output)
   local spec = app.spec
   if spec.project ~= kept.project then

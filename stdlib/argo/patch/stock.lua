@@ -91,6 +91,7 @@ return function(run, app, changes, has_directives)
   -- What replaces a value is taken as it stands, with its nulls.
   local verbatim = {}
   if has_directives then
+    changes = tree.copy(changes)
     find_replacements(app, changes, verbatim)
   end
   for _, overlap in ipairs(host.overlaps(app, changes, "valuesObject")) do
