@@ -208,7 +208,8 @@ typedef struct Request {
 static Node *run_request(Run *run, void *context) {
   const Request *request = context;
   // A large template is mostly text, so its output then seldom moves.
-  buffer_grow(&run->out, request->definition->source->text.length);
+  size_t expected = request->definition->source->text.length;
+  if (run->out.capacity <= expected) buffer_grow(&run->out, expected);
   Mark mark = run_mark(run);
   execute_definition(run, request->definition, request->data);
   return run_drop_no_value(run, run_take_string(run, mark, NO_ORIGIN));
@@ -218,8 +219,12 @@ Node *template_set_run(const TemplateSet *set, Text name, Node *data, const Host
   Run run = run_new(set->engine, &set->options, host);
   run.set = set;
   run.is_mapped = true;
+  run.out = buffer_borrow(run.heap);
+  run.pieces = buffer_borrow(run.heap);
   Request request = {set_find(set, name), data};
   Node *output = run_guarded(&run, run_request, &request);
+  buffer_give_back(&run.pieces);
+  buffer_give_back(&run.out);
   output->origin = origin_at(request.definition->source, 0, 0);
   return output;
 }
