@@ -9,7 +9,6 @@ enum {
   PAGE_SIZE = 32 << 10,
   MARKED = 1, /* in the low bits of a header, which a type's address leaves free */
   FREE = 2,
-  CACHE_LINE = 64,
   RING_SIZE = 32,
   RECENT_PLACES = 4096,
 };

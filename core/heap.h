@@ -21,7 +21,7 @@ typedef struct Host {
 typedef struct Cell Cell;
 typedef struct Page Page;
 
-enum { SIZE_CLASSES = 64 };
+enum { SIZE_CLASSES = 64, CACHE_LINE = 64 };
 
 typedef struct SizeClass {
   Cell *free;

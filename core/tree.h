@@ -180,6 +180,19 @@ static inline Node *tree_value(const Node *collection, size_t position) {
   return tree_entry(collection, position)->value;
 }
 
+/* For a walk over a whole tree: asks for all of a collection's keys and values at once, so that
+ * those which are not in the processor's cache arrive together. */
+static inline void tree_prefetch(const Node *collection) {
+  const Entry *entries = tree_entry(collection, 0);
+  for (size_t i = 0; i < collection->count; i++) {
+    const char *value = (const char *)entries[i].value;
+    __builtin_prefetch(entries[i].key);
+    __builtin_prefetch(value);
+    __builtin_prefetch(value + CACHE_LINE);
+    __builtin_prefetch(value + CACHE_LINE + CACHE_LINE);
+  }
+}
+
 /* Adds an entry at the end. A map must not have its key yet. */
 void tree_append(Heap *heap, Node *collection, Entry entry);
 

@@ -25,7 +25,7 @@ static void push_handles(lua_State *L) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, runtime_of(L)->handles.reference);
 }
 
-/* These three expect the array of handles on top of the stack. */
+/* These four expect the array of handles on top of the stack. */
 
 static const Handle *handle_at(lua_State *L, uint32_t number) {
   lua_rawgeti(L, -1, number);
@@ -34,9 +34,16 @@ static const Handle *handle_at(lua_State *L, uint32_t number) {
   return handle;
 }
 
+/* Unlike handle_at, does not fetch the userdata. */
+static bool is_taken(lua_State *L, uint32_t number) {
+  int type = lua_rawgeti(L, -1, number);
+  lua_pop(L, 1);
+  return type != LUA_TNIL;
+}
+
 /* Whether Lua has collected since this was last asked. */
 static bool has_lua_collected(lua_State *L) {
-  if (handle_at(L, CANARY)) return false;
+  if (is_taken(L, CANARY)) return false;
   lua_newuserdatauv(L, 0, 0);
   lua_rawseti(L, -2, CANARY);
   return true;
@@ -47,7 +54,7 @@ static uint32_t free_number(lua_State *L) {
   Handles *handles = &runtime_of(L)->handles;
   for (;;) {
     while (handles->searched < handles->count) {
-      if (!handle_at(L, ++handles->searched)) return handles->searched;
+      if (!is_taken(L, ++handles->searched)) return handles->searched;
     }
     if (!has_lua_collected(L)) return handles->searched = ++handles->count;
     handles->searched = 0;

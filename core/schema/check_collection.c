@@ -226,6 +226,7 @@ void check_map(Walk *walk, Shape *shape, Place place) {
   bool is_resource = !place.trail && shape->dialect != SCHEMA_JSON;
   bool has_fields = shape->properties.count || shape->closed || shape->property_names.schema ||
                     shape->additional_properties.schema || shape->pattern_properties.count;
+  tree_prefetch(map);
   for (size_t i = 0; has_fields && i < map->count; i++)
     (is_resource ? check_resource_field : check_field)(walk, shape, place, i);
   if (walk->types_only) return;

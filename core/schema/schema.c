@@ -21,6 +21,7 @@ Schema schema_items(Heap *heap, Schema schema) {
 static bool finds_undecided(Heap *heap, const Node *node, int depth) {
   if (!is_collection(node)) return false;
   check_depth(heap, node->origin, depth);
+  tree_prefetch(node);
   for (size_t i = 0; i < node->count; i++) {
     if (finds_undecided(heap, tree_value(node, i), depth + 1)) return true;
   }

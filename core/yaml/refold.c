@@ -36,6 +36,7 @@ static Text refolded(Heap *heap, Text text) {
 
 static void refold(Heap *heap, Node *collection, const Node *except, int depth) {
   check_depth(heap, collection->origin, depth);
+  tree_prefetch(collection);
   for (size_t i = 0; collection != except && i < collection->count; i++) {
     Entry *entry = tree_entry(collection, i);
     Node *value = entry->value;

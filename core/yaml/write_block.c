@@ -185,6 +185,7 @@ void follow_steps(Writer *writer, const Layout *layout) {
 }
 
 void write_block(Writer *writer, const Node *node, int32_t indent) {
+  tree_prefetch(node);
   check_depth(writer->heap, node->origin, ++writer->depth);
   Manner outer = writer->manner;
   const Layout *layout = layout_for(writer, node, false);
