@@ -95,18 +95,23 @@ static void range_over_count(Run *run, Frame frame, const Statement *loop, const
   }
 }
 
+/* For a value that has no items. */
+static void check_iterable(Run *run, const Statement *loop, const Node *value) {
+  Kind kind = value_kind(value);
+  if (kind == KIND_INTEGER && loop->pipeline->variable_count == 2)
+    run_fail(run, "can't use a number to iterate over more than one variable");
+  if (value && kind != KIND_MAP && kind != KIND_INTEGER)
+    fail(run->heap, value,
+         "range can't iterate over a value of type %s; it takes a list, a map or an int",
+         value_type(value)->name);
+}
+
 static Flow execute_range(Run *run, Frame frame, const Statement *loop) {
   Node *value = evaluate_pipeline(run, &frame, loop->pipeline);
   run->site = &loop->origin;
   Kind kind = value_kind(value);
   const Node *items = value_items(run->heap, value);
-  if (kind == KIND_INTEGER && loop->pipeline->variable_count == 2)
-    run_fail(run, "can't use a number to iterate over more than one variable");
-  if (value && !items && kind != KIND_MAP && kind != KIND_INTEGER)
-    fail(run->heap, value,
-         "range can't iterate over a value of type %s; it takes a list, a map "
-         "or an int",
-         value_type(value)->name);
+  if (!items) check_iterable(run, loop, value);
 
   // A key that the output lacks may have been removed from this map.
   if (kind == KIND_MAP && history_of(value->origin))
