@@ -51,6 +51,14 @@ static int host_overlaps(lua_State *L) {
   return 1;
 }
 
+static int host_keep(lua_State *L) {
+  Heap *heap = enter(L);
+  Node *list = check_tree(L, 1);
+  luaL_argcheck(L, is_list(list), 1, "list expected");
+  list_append(heap, list, check_tree(L, 2));
+  return 0;
+}
+
 static int host_type_slice(lua_State *L) {
   static const char *const items[] = {"strings", "maps", NULL};
   Node *list = check_tree(L, 1);
@@ -114,10 +122,17 @@ static int host_find_text(lua_State *L) {
 }
 
 const luaL_Reg HOST_ARGO[] = {
-    {"decode", host_decode},         {"as_rendered", host_as_rendered},
-    {"flatten", host_flatten},       {"stringify", host_stringify},
-    {"combine", host_combine},       {"overlaps", host_overlaps},
-    {"type_slice", host_type_slice}, {"carry", host_carry},
-    {"located", host_located},       {"source_name", host_source_name},
-    {"find_text", host_find_text},   {NULL, NULL},
+    {"decode", host_decode},
+    {"as_rendered", host_as_rendered},
+    {"flatten", host_flatten},
+    {"stringify", host_stringify},
+    {"combine", host_combine},
+    {"overlaps", host_overlaps},
+    {"keep", host_keep},
+    {"type_slice", host_type_slice},
+    {"carry", host_carry},
+    {"located", host_located},
+    {"source_name", host_source_name},
+    {"find_text", host_find_text},
+    {NULL, NULL},
 };

@@ -8,6 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "lua/held_text.h"
 #include "lua/modules.h"
 #include "lua/value.h"
 
@@ -67,7 +68,7 @@ static int host_environment_names(lua_State *L) {
 }
 
 static int host_write(lua_State *L) {
-  Text text = check_text(L, 1);
+  Text text = check_held_text(L, 1);
   if (fwrite(text.bytes, 1, text.length, stdout) != text.length || fflush(stdout) != 0)
     fail_at(enter(L), NO_ORIGIN, "cannot write the output: %s", strerror(errno));
   return 0;

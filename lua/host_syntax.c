@@ -4,6 +4,7 @@
 #include "core/source_map.h"
 #include "core/yaml/refold.h"
 #include "core/yaml/yaml.h"
+#include "lua/held_text.h"
 #include "lua/modules.h"
 #include "lua/reads.h"
 #include "lua/value.h"
@@ -39,6 +40,12 @@ static int host_read_json(lua_State *L) {
 static int host_write(lua_State *L) {
   Heap *heap = enter(L);
   push_text(L, yaml_write(heap, to_node_list(L, 1), (YamlTarget){.json = lua_toboolean(L, 2)}));
+  return 1;
+}
+
+static int host_write_held(lua_State *L) {
+  Heap *heap = enter(L);
+  push_held_text(L, yaml_write(heap, to_node_list(L, 1), (YamlTarget){0}));
   return 1;
 }
 
@@ -89,7 +96,9 @@ static int host_text_of(lua_State *L) {
 }
 
 const luaL_Reg HOST_SYNTAX[] = {
-    {"read_yaml", host_read_yaml}, {"read_json", host_read_json},   {"write", host_write},
-    {"rewrite", host_rewrite},     {"write_json", host_write_json}, {"home", host_home},
-    {"refold", host_refold},       {"text_of", host_text_of},       {NULL, NULL},
+    {"read_yaml", host_read_yaml}, {"read_json", host_read_json},
+    {"write", host_write},         {"write_held", host_write_held},
+    {"rewrite", host_rewrite},     {"write_json", host_write_json},
+    {"home", host_home},           {"refold", host_refold},
+    {"text_of", host_text_of},     {NULL, NULL},
 };

@@ -5,6 +5,7 @@ local check = require "runtime.check"
 local generators = require "argo.generators"
 local history = require "host.history"
 local host = require "host.argo"
+local lists = require "runtime.lists"
 local patch = require "argo.patch"
 local report = require "runtime.report"
 local tree = require "host.tree"
@@ -171,7 +172,7 @@ end
 ---@param number integer Of its element.
 ---@param makers table<string, integer> By Application name: the number of its element.
 local function claim_name(run, app, number, makers)
-  local name = tree.kind(app.metadata) and app.metadata.name
+  local name = tree.kind(app.metadata) and app.metadata.name or ""
   if type(name) ~= "string" or name == "" then
     report.fail({ run.set, "spec.template.metadata.name" }, "an Application's name is empty")
   elseif makers[name] then
@@ -227,9 +228,9 @@ return function(appset, options)
   options = check.options("argo.expand", options, RULES)
   local run = Run.new("argo.expand", appset, options.clusters)
   check_entries(run.spec.generators)
-  local apps, makers, count = {}, {}, 0
+  local apps, makers, count = tree.list(), {}, 0
   local take = options.each or function(app)
-    apps[#apps + 1] = app
+    host.keep(apps, app)
   end
   for _, entry in ipairs(run.spec.generators) do
     for _, kind in ipairs(generators.kinds_in(entry)) do
@@ -246,5 +247,5 @@ return function(appset, options)
       end
     end
   end
-  return apps
+  return lists.copy(apps)
 end

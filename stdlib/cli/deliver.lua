@@ -8,7 +8,7 @@ local target_of = require "cli.target"
 local validate = require "validate"
 
 ---@param flags cli.Flags
----@return string text What is left for standard output.
+---@return string|host.HeldText text What is left for standard output.
 local function stage_output(flags)
   local target = target_of(flags)
   if target.folder then
@@ -18,7 +18,7 @@ local function stage_output(flags)
     files.write(target.file, output.render(target.format))
     return ""
   end
-  return output.render(target.format)
+  return output.render_to_print(target.format)
 end
 
 ---@param flags cli.Flags

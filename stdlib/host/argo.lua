@@ -49,6 +49,12 @@ function argo.overlaps(base, patch, opaque) end
 ---@return string[]? paths Nil if there are none.
 function argo.find_text(tree, part) end
 
+---Appends the tree itself, not a copy. Lua's collector then need not visit it again and again, as it
+---would in a table. The list must not reach a recipe.
+---@param list Tree
+---@param tree Tree
+function argo.keep(list, tree) end
+
 ---Makes a list a Go slice of one type, which `flatten` takes for a leaf.
 ---@param list Tree
 ---@param items "strings"|"maps"

@@ -25,7 +25,7 @@ function process.environment(name) end
 function process.environment_names() end
 
 ---Writes to standard output at once.
----@param text string
+---@param text string|host.HeldText
 function process.write(text) end
 
 ---Whether standard output is a terminal.

@@ -22,6 +22,14 @@ function syntax.read_json(text, name, host) end
 ---@return string
 function syntax.write(docs, json) end
 
+---A text that only `process.write` can read.
+---@class host.HeldText
+
+---The same YAML, without the copy that a string would be.
+---@param docs Value[]
+---@return host.HeldText
+function syntax.write_held(docs) end
+
 ---The new content of the text that `stream` came from, in the same syntax.
 ---@param docs Value[]
 ---@param stream Tree

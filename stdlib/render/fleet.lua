@@ -289,7 +289,7 @@ function Fleet:render_batch()
     describe = function(position)
       return tasks[position].app:describe()
     end,
-  }, self.choice.jobs)
+  }, self.choice.stop_at_apps and 1 or self.choice.jobs) -- To print one costs less than to fork.
 end
 
 ---@param docs Tree[] Applications and ApplicationSets.

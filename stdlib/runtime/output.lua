@@ -266,4 +266,15 @@ function output.render(format)
   return #texts == 1 and texts[1] or table.concat(texts)
 end
 
+---The same for `commit.finish`, with less memory where the output is all documents.
+---@param format "yaml"|"json"
+---@return string|host.HeldText
+function output.render_to_print(format)
+  local docs, only = output.documents(), #pieces == 1 and pieces[1]
+  if format == "yaml" and type(only) == "table" and not only.formatted then
+    return syntax.write_held(docs)
+  end
+  return output.render(format)
+end
+
 return output
