@@ -59,6 +59,21 @@ static int host_keep(lua_State *L) {
   return 0;
 }
 
+static int host_claim_name(lua_State *L) {
+  Heap *heap = enter(L);
+  Node *names = check_map(L, 1);
+  Node *name = map_field(map_field(check_tree(L, 2), "metadata"), "name");
+  if (!is_string(name) || !name->string.length) return 0;
+  lua_pushboolean(L, true);
+  size_t earlier = map_position(names, name->string);
+  if (earlier == TEXT_NOT_FOUND) {
+    tree_append(heap, names, (Entry){.key = name, .value = name});
+    return 1;
+  }
+  lua_pushinteger(L, (lua_Integer)earlier + 1);
+  return 2;
+}
+
 static int host_type_slice(lua_State *L) {
   static const char *const items[] = {"strings", "maps", NULL};
   Node *list = check_tree(L, 1);
@@ -129,6 +144,7 @@ const luaL_Reg HOST_ARGO[] = {
     {"combine", host_combine},
     {"overlaps", host_overlaps},
     {"keep", host_keep},
+    {"claim_name", host_claim_name},
     {"type_slice", host_type_slice},
     {"carry", host_carry},
     {"located", host_located},

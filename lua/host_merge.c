@@ -5,6 +5,11 @@
 #include "lua/modules.h"
 #include "lua/value.h"
 
+/* Spares the copy where the caller says, at index 5, that the patch is a tree of its own. */
+static const Node *to_strategic_patch(lua_State *L) {
+  return lua_toboolean(L, 5) ? to_node(L, 2) : to_owned_node(L, 2);
+}
+
 static int host_deep(lua_State *L) {
   static const char *const list_modes[] = {"replace", "append", "union", NULL};
   Heap *heap = enter(L);
@@ -18,13 +23,13 @@ static int host_deep(lua_State *L) {
 static int host_strategic(lua_State *L) {
   Heap *heap = enter(L);
   ListKeys keys = list_keys_parse(heap, to_optional_node(L, 4));
-  push_node(L, merge_strategic(heap, to_node(L, 1), to_owned_node(L, 2), to_schema(L, 3), keys));
+  push_node(L, merge_strategic(heap, to_node(L, 1), to_strategic_patch(L), to_schema(L, 3), keys));
   return 1;
 }
 
 static int host_strategic_as_kustomize(lua_State *L) {
   Heap *heap = enter(L);
-  push_node(L, merge_strategic_as_kustomize(heap, to_node(L, 1), to_owned_node(L, 2),
+  push_node(L, merge_strategic_as_kustomize(heap, to_node(L, 1), to_strategic_patch(L),
                                             to_schema(L, 3), lua_toboolean(L, 4)));
   return 1;
 }

@@ -35,24 +35,26 @@ static void expect(Heap *heap, Found found, bool fits, const char *wanted) {
        remedy(found.value, wanted));
 }
 
-/* Without the layout, so that every part of an Application is written in one style. */
-static Node *plain_copy(Heap *heap, const Node *node, int depth) {
-  if (!is_collection(node)) return (Node *)node;
-  check_depth(heap, node->origin, depth);
-  Node *copy = collection_new(heap, node->origin, node->type, node->count);
-  for (size_t i = 0; i < node->count; i++) {
-    const Entry *entry = tree_entry(node, i);
-    tree_append(heap, copy, (Entry){entry->key, plain_copy(heap, entry->value, depth + 1), NULL});
-  }
-  return copy;
-}
-
 /* An empty collection to stand for what was found, whose entries can be read until it is filled. */
 static Node *replacement(const Decoder *decoder, Found found, Type type, size_t count) {
   Node *old = (Node *)found.value;
   if (decoder->decoding->uses_up && is_type(old, type) && collection_recycle(old, count))
     return old;
   return collection_new(decoder->heap, found.origin, type, count);
+}
+
+/* Without the layout, so that every part of an Application is written in one style. */
+static Node *decode_any(const Decoder *decoder, const Node *node, int depth) {
+  if (!is_collection(node)) return (Node *)node;
+  check_depth(decoder->heap, node->origin, depth);
+  const Entry *entries = tree_entry(node, 0);
+  size_t count = node->count;
+  Node *result = replacement(decoder, (Found){node, node->origin, NULL}, node->type, count);
+  for (size_t i = 0; i < count; i++) {
+    Node *value = decode_any(decoder, entries[i].value, depth + 1);
+    tree_append(decoder->heap, result, (Entry){entries[i].key, value, NULL});
+  }
+  return result;
 }
 
 static Node *decode_collection(const Decoder *decoder, Type kind, Text item_type, Found found) {
@@ -181,7 +183,7 @@ static Node *decode(const Decoder *decoder, Text type, Found found) {
   if (text_take(&type, "list ")) return decode_collection(decoder, TYPE_LIST, type, found);
   if (text_take(&type, "map ")) return decode_collection(decoder, TYPE_MAP, type, found);
   if (text_equal(type, TEXT("any")))
-    return found.value ? plain_copy(heap, found.value, 1) : null_new(heap, found.origin);
+    return found.value ? decode_any(decoder, found.value, 1) : null_new(heap, found.origin);
 
   const Node *fields = map_get(decoder->decoding->structs, type);
   if (!is_map(fields)) fail_at(heap, NO_ORIGIN, "there is no type %.*s", TEXT_ARGS(type));

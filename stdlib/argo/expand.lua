@@ -169,22 +169,20 @@ end
 
 ---@param run argo.Run
 ---@param app Tree
----@param number integer Of its element.
----@param makers table<string, integer> By Application name: the number of its element.
-local function claim_name(run, app, number, makers)
-  local name = tree.kind(app.metadata) and app.metadata.name or ""
-  if type(name) ~= "string" or name == "" then
+---@param names Tree Of the Applications so far, one for each element.
+local function claim_name(run, app, names)
+  local is_named, earlier = host.claim_name(names, app)
+  if not is_named then
     report.fail({ run.set, "spec.template.metadata.name" }, "an Application's name is empty")
-  elseif makers[name] then
+  elseif earlier then
     report.fail(
       { app, "metadata.name" },
       "two Applications are named '%s'; put a parameter that differs into the name\n"
         .. "  for the element %s",
-      name,
-      describe_element(run, makers[name])
+      app.metadata.name,
+      describe_element(run, earlier)
     )
   end
-  makers[name] = number
 end
 
 ---Argo CD passes over an entry that it does not know. If it knows none, that cannot be meant.
@@ -228,7 +226,7 @@ return function(appset, options)
   options = check.options("argo.expand", options, RULES)
   local run = Run.new("argo.expand", appset, options.clusters)
   check_entries(run.spec.generators)
-  local apps, makers, count = tree.list(), {}, 0
+  local apps, names, count = tree.list(), tree.copy {}, 0
   local take = options.each or function(app)
     host.keep(apps, app)
   end
@@ -239,7 +237,7 @@ return function(appset, options)
         local app = application_for(run, model, params, options)
         warn_of_unfilled(run, app, params)
         count = count + 1
-        claim_name(run, app, count, makers)
+        claim_name(run, app, names)
         return app
       end, take)
       if count == count_before then

@@ -55,6 +55,13 @@ function argo.find_text(tree, part) end
 ---@param tree Tree
 function argo.keep(list, tree) end
 
+---Adds an Application's name to the keys of a map, unless it is there.
+---@param names Tree
+---@param app Tree
+---@return true? is_named
+---@return integer? earlier The position that the name already had.
+function argo.claim_name(names, app) end
+
 ---Makes a list a Go slice of one type, which `flatten` takes for a leaf.
 ---@param list Tree
 ---@param items "strings"|"maps"

@@ -106,7 +106,7 @@ local function merge_into(layer, set, resource, patch, options)
 
   forget_if_cleared(resource, patch)
   local schemas = layer.build.schemas or require("kustomize.schemas").built_in
-  local result = merge.strategic_as_kustomize(doc, patch, schemas(resource.id.type))
+  local result = merge.strategic_as_kustomize(doc, patch, schemas(resource.id.type), false, true)
   if not result then
     deletions.note(doc, patch, "$patch")
     set:remove(resource)

@@ -72,7 +72,7 @@ function patch.apply(run, app, data, is_keyed)
   host.carry(kept, "project", app.spec, "project")
   if changes and is_keyed then
     local has_overlaps = #host.overlaps(app, changes, "valuesObject") > 0
-    merge.strategic(app, changes, lists.SCHEMA, has_overlaps and lists.KEYS or nil)
+    merge.strategic(app, changes, lists.SCHEMA, has_overlaps and lists.KEYS or nil, true)
   elseif changes then
     merge_as_argo(run, app, changes, text:find("$patch", 1, true) ~= nil)
   end

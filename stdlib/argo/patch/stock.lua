@@ -102,7 +102,7 @@ return function(run, app, changes, has_directives)
       verbatim[#verbatim + 1] = overlap
     end
   end
-  merge.strategic(app, changes, lists.SCHEMA)
+  merge.strategic(app, changes, lists.SCHEMA, nil, true)
   for _, replacement in ipairs(verbatim) do
     tree.set(app, replacement.path, replacement.patch)
   end
