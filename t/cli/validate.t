@@ -202,6 +202,19 @@ run check --schema openapi.json - <<<'{ apiVersion: v1, kind: ResourceQuota, met
 is "an OpenAPI document replaces a schema, and the rules still apply" "$err" \
   "(standard input):1: ResourceQuota/a: spec.hard.pods: may not be negative [resources]"
 
+# Secrets for registries
+
+check_login() {
+  run check - <<<"{ apiVersion: v1, kind: Secret, metadata: { name: a },
+    type: kubernetes.io/dockerconfigjson, data: { .dockerconfigjson: '$1' } }"
+}
+check_login "$(base64 <<<'{"auths": {}}')"
+prints "a login in base64, as kubectl makes it" ""
+check_login "$(base64 <<<'user:made-up')"
+finds "one that is no JSON" "must hold a JSON object"
+check_login '{"auths": {}}'
+is "one that is no base64 has one finding" "$status $(wc -l <<<"$err")" "1 1"
+
 # Argo CD
 
 put app.yaml <<'END'

@@ -1,7 +1,9 @@
 -- ConfigMaps and Secrets. No message here may quote a value.
 
-local rules = require("validate.rule_set").new()
+local encoding = require "host.encoding"
 local report = require "runtime.report"
+local rules = require("validate.rule_set").new()
+local syntax = require "host.syntax"
 local terms = require "validate.terms"
 local tree = require "host.tree"
 
@@ -60,11 +62,14 @@ local ACCOUNT_ANNOTATION = "kubernetes.io/service-account.name"
 local function check_registry_login(secret, fault, key)
   local field = (secret.stringData or {})[key] and "stringData" or "data"
   local text = (secret[field] or {})[key]
+  if field == "data" and type(text) == "string" then
+    text = encoding.decode_base64(text)
+  end
+  -- The schema reports what is no string, or no base64.
   if type(text) ~= "string" then
     return
   end
-  text = field == "data" and require("text").base64_decode(text) or text
-  local is_json, values = report.try(require("host.syntax").read_json, text, key)
+  local is_json, values = report.try(syntax.read_json, text, key)
   if not is_json or #values ~= 1 or tree.kind(values[1]) ~= "map" and values[1] ~= null then
     fault(secret[field], key, "must hold a JSON object")
   end

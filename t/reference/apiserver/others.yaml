@@ -82,6 +82,12 @@ type: kubernetes.io/dockerconfigjson
 stringData: { .dockerconfigjson: '{"auths": {}}' }
 ---
 apiVersion: v1
+kind: Secret
+metadata: { name: encoded-registry }
+type: kubernetes.io/dockerconfigjson
+data: { .dockerconfigjson: eyJhdXRocyI6IHt9fQ== }
+---
+apiVersion: v1
 kind: Namespace
 metadata: { name: shop, labels: { team: shop } }
 ---
