@@ -33,12 +33,6 @@ local methods = {}
 ---@type params
 local params = {}
 
----@param name string
----@return string
-local function path_of(name)
-  return ('["%s"]'):format(name:gsub('[\\"]', "\\%0"))
-end
-
 ---@param declaration params.Declaration
 ---@return string? wanted A name that `check.is` takes.
 local function type_wanted(declaration)
@@ -110,7 +104,7 @@ local function apply(name, declaration)
 
   local wanted = type_wanted(declaration)
   if wanted then
-    local origin = host.origin(values, path_of(name))
+    local origin = host.origin(table.unpack(report.entry(values, name)))
     local value = converted(values[name], wanted, origin ~= nil and origin.line == 0)
     if are_text then
       value = from_text(value, wanted, declaration.default)
@@ -121,7 +115,7 @@ local function apply(name, declaration)
         "the parameter '%s'%s must be %s, not %s",
         name,
         about,
-        check.with_article(wanted),
+        check.describe_wanted(wanted),
         describe(value)
       )
     end
@@ -155,7 +149,7 @@ function methods.declare(declarations)
   end
   for name in pairs(values) do
     if not declared[name] then
-      fail_undeclared({ values, path_of(name) }, name)
+      fail_undeclared(report.entry(values, name), name)
     end
   end
   for name, declaration in pairs(declarations) do

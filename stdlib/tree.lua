@@ -151,8 +151,10 @@ function tree.embedded(root, path, edit, options)
   local searched = walker_for("tree.embedded", root, path) == host and root or host.copy(root)
   check.argument("tree.embedded", "the edit", edit, "function")
   for _, exact in ipairs(host.paths(searched, path, check.optional("tree.embedded", options))) do
-    local text = host.get(searched, exact) or ""
-    if type(text) ~= "string" then
+    local text = host.get(searched, exact)
+    if text == nil or text == null then
+      text = ""
+    elseif type(text) ~= "string" then
       report.fail(
         { searched, exact },
         "%s is %s, not a string of YAML or JSON; edit it directly",

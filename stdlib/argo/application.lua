@@ -1,6 +1,7 @@
 -- Builds an Application.
 
 local check = require "runtime.check"
+local installation = require "argo.installation"
 local report = require "runtime.report"
 local tree = require "tree"
 local types = require "argo.types"
@@ -48,7 +49,7 @@ return function(fields)
   local app = tree.copy {
     apiVersion = "argoproj.io/v1alpha1",
     kind = "Application",
-    metadata = { name = fields.name, namespace = "argocd" },
+    metadata = { name = fields.name, namespace = installation.NAMESPACE },
     spec = { project = "default" },
   }
   for part, struct in pairs { metadata = "Metadata", spec = "Spec" } do

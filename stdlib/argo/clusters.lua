@@ -4,6 +4,7 @@ local check = require "runtime.check"
 local encoding = require "host.encoding"
 local history = require "host.history"
 local host = require "host.argo"
+local installation = require "argo.installation"
 local merge = require "merge"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
@@ -17,8 +18,6 @@ local types = require "argo.types"
 local clusters = {}
 
 local TYPE_LABEL = "argocd.argoproj.io/secret-type"
-local USUAL_NAMESPACE = "argocd"
-local LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
 
 ---For each field of a cluster, the key of its Secret that gives it.
 local FIELD_KEYS =
@@ -71,7 +70,9 @@ end
 local function visible(secrets, set_namespace)
   local home = set_namespace
   for _, doc in ipairs(secrets) do
-    home = resource.namespace(doc) == USUAL_NAMESPACE and USUAL_NAMESPACE or home
+    if resource.namespace(doc) == installation.NAMESPACE then
+      home = installation.NAMESPACE
+    end
   end
   local found = {}
   for _, doc in ipairs(secrets) do
@@ -141,17 +142,17 @@ function clusters.find(query)
   if not secrets and query.selector then
     report.fail(query.where, "no clusters are known to select from; %s", remedy)
   elseif not secrets then
-    report.warn(query.where, "only the cluster %s is known; %s", LOCAL_NAME, remedy)
+    report.warn(query.where, "only the cluster %s is known; %s", installation.LOCAL_NAME, remedy)
   end
 
   local found = matching(visible(secrets or {}, query.namespace), matches)
   local adds_local = not query.selector
   for _, cluster in ipairs(found) do
-    adds_local = adds_local and cluster.server ~= LOCAL_SERVER
+    adds_local = adds_local and cluster.server ~= installation.LOCAL_SERVER
   end
   if adds_local then
-    local own =
-      { name = LOCAL_NAME, nameNormalized = LOCAL_NAME, server = LOCAL_SERVER, project = "" }
+    local name, server = installation.LOCAL_NAME, installation.LOCAL_SERVER
+    local own = { name = name, nameNormalized = name, server = server, project = "" }
     found[#found + 1] = query.where and host.located(own, query.where) or tree.copy(own)
   end
   return found
@@ -188,7 +189,7 @@ function clusters.select(wanted)
       selected[#selected + 1] = plain
     end
   end
-  return selected
+  return check.as_list(selected)
 end
 
 return clusters

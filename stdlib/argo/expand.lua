@@ -245,5 +245,5 @@ return function(appset, options)
       end
     end
   end
-  return lists.copy(apps)
+  return check.as_list(lists.copy(apps))
 end

@@ -4,6 +4,7 @@ local Run = require "argo.run"
 local check = require "runtime.check"
 local generators = require "argo.generators"
 local host = require "host.argo"
+local report = require "runtime.report"
 local syntax = require "host.syntax"
 local tree = require "host.tree"
 local types = require "argo.types"
@@ -62,9 +63,10 @@ local function as_list(state, kind, spec)
   for params in generators.generate(state.run, kind, spec) do
     elements[#elements + 1] = types.untyped(params)
     local element = elements[#elements]
+    local has_input = check.is(element.generator, "map") and element.generator.input
     -- Argo CD would not render an element that is left empty.
-    local is_input = check.is(element.generator, "map") and element.generator.input
-    if is_input and not state.keeps_input and next(element, (next(element))) ~= nil then
+    local has_other_keys = #report.keys(element) > 1
+    if has_input and has_other_keys and not state.keeps_input then
       element.generator = nil
     end
     fits = fits and (state.run.is_go or fits_fasttemplate(element))

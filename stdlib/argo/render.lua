@@ -21,6 +21,16 @@ end
 
 ---@param given Tree[]
 ---@param docs Tree[]
+local function render_top_level(given, docs)
+  for _, doc in ipairs(given) do
+    for _, own in ipairs(doc.kind == "ApplicationSet" and require "argo.expand"(doc) or { doc }) do
+      lists.append(docs, render_one(own))
+    end
+  end
+end
+
+---@param given Tree[]
+---@param docs Tree[]
 local function render_all_levels(given, docs)
   local allow_cycles = require("runtime.sandbox").flags.allow_cycles
   require("render.fleet").render(given, { jobs = 1, allow_cycles = allow_cycles }, {
@@ -57,12 +67,8 @@ return function(app, options)
   end
   if options.recursive then
     render_all_levels(given, docs)
-    return docs
+  else
+    render_top_level(given, docs)
   end
-  for _, doc in ipairs(given) do
-    for _, own in ipairs(doc.kind == "ApplicationSet" and require "argo.expand"(doc) or { doc }) do
-      lists.append(docs, render_one(own))
-    end
-  end
-  return docs
+  return check.as_list(docs)
 end

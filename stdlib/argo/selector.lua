@@ -1,6 +1,7 @@
 -- Kubernetes' label selectors.
 
 local report = require "runtime.report"
+local schemas = require "host.schema"
 
 local selector = {}
 
@@ -16,27 +17,6 @@ local OPERATORS = {
   NotIn = { wanted = false, has_values = true },
 }
 
----@param text string
----@return boolean
-local function is_name(text)
-  return #text <= 63 and text:find "^%w[%w._-]*$" ~= nil and text:find "%w$" ~= nil
-end
-
----@param key string
----@return boolean
-local function is_label_key(key)
-  local prefix, name = key:match "^(.*)/(.*)$"
-  if not prefix then
-    return is_name(key)
-  end
-  for part in (prefix .. "."):gmatch "(.-)%." do
-    if not part:find "^[%l%d][%l%d-]*$" or part:sub(-1) == "-" then
-      return false
-    end
-  end
-  return #prefix <= 253 and is_name(name)
-end
-
 ---@param where Where
 ---@param expression { key: string, operator: string, values: string[] }
 ---@param takes_any_value boolean
@@ -50,7 +30,7 @@ local function requirement_of(where, expression, takes_any_value)
       name,
       report.choices(name, report.keys(OPERATORS))
     )
-  elseif not is_label_key(expression.key) then
+  elseif schemas.format_problem("qualified-name", expression.key) then
     report.fail(where, "a selector's key must be a valid label name, unlike '%s'", expression.key)
   elseif (#expression.values > 0) ~= (operator.has_values == true) then
     report.fail(
@@ -62,7 +42,7 @@ local function requirement_of(where, expression, takes_any_value)
   end
   local values = {}
   for _, value in ipairs(expression.values) do
-    if not takes_any_value and value ~= "" and not is_name(value) then
+    if not takes_any_value and schemas.format_problem("label-value", value) then
       report.fail(
         where,
         "'%s' is no valid label value; the selector beside the generator can match any text",

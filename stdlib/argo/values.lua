@@ -3,20 +3,10 @@
 local check = require "runtime.check"
 local documents = require "runtime.documents"
 local embedded = require "runtime.embedded"
+local lists = require "runtime.lists"
 local merge = require "host.merge"
 local report = require "runtime.report"
 local tree = require "tree"
-
----@param sources Tree[]
----@param accepts fun(source: Tree): any
----@return Tree[]
-local function sources_where(sources, accepts)
-  local found = {}
-  for _, source in ipairs(sources) do
-    found[#found + 1] = check.is(source, "map") and accepts(source) and source or nil
-  end
-  return found
-end
 
 ---@param app Tree
 ---@return Tree[]
@@ -34,8 +24,10 @@ end
 ---@return Tree source
 local function helm_source(app, name)
   local sources = app.repoURL and { app } or sources_of(app)
-  local found = sources_where(sources, function(source)
-    if name then
+  local found = lists.filter(sources, function(source)
+    if not check.is(source, "map") then
+      return false
+    elseif name then
       return source.name == name
         or source.ref == name
         or source.chart == name

@@ -1,9 +1,11 @@
 -- Loads a chart and its subcharts. Nothing here depends on values, so one load serves every render.
 
 local chart_files = require "helm.files"
+local documents = require "runtime.documents"
 local files = require "runtime.files"
 local helm = require "host.helm"
 local host = require "host.files"
+local lists = require "runtime.lists"
 local metadata = require "helm.metadata"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
@@ -13,7 +15,6 @@ local values = require "helm.values"
 local charts = {}
 
 local DEEPEST_SUBCHART = 32
-local MANIFEST_EXTENSIONS = { yaml = true, yml = true, json = true }
 
 charts.DIALECT = { dialect = "helm" }
 
@@ -64,29 +65,17 @@ local function sort_out(list)
   return contents
 end
 
----@generic T: helm.File
----@param list T[]
----@param is_wanted fun(name: string): any
----@return T[]
-local function filter(list, is_wanted)
-  local wanted = {}
-  for _, file in ipairs(list) do
-    wanted[#wanted + 1] = is_wanted(file.name) and file or nil
-  end
-  return wanted
-end
-
 ---Whether a template only holds definitions, and is not rendered.
----@param name string
+---@param template { name: string }
 ---@return boolean
-function charts.is_partial(name)
-  return name:find "/_[^/]*$" ~= nil
+function charts.is_partial(template)
+  return template.name:find "/_[^/]*$" ~= nil
 end
 
----@param name string
+---@param file helm.File
 ---@return boolean?
-local function is_crd(name)
-  return name:find "^crds/" and MANIFEST_EXTENSIONS[paths.extension(name)]
+local function is_crd(file)
+  return file.name:find "^crds/" and documents.has_extension(file.name)
 end
 
 ---@param path string
@@ -122,15 +111,17 @@ local function assemble(list, path, budget, depth)
     subcharts[#subcharts + 1] = assemble(below, subpath, budget, depth + 1)
   end
 
-  local is_library = described.Type == "library"
+  if described.Type == "library" then
+    contents.templates = lists.filter(contents.templates, charts.is_partial)
+  end
   return {
     path = path,
     metadata = described,
     chart_yaml = chart_yaml,
     defaults = values.read_defaults(own["values.yaml"]),
     schema = own["values.schema.json"],
-    templates = is_library and filter(contents.templates, charts.is_partial) or contents.templates,
-    crds = filter(contents.others, is_crd),
+    templates = contents.templates,
+    crds = lists.filter(contents.others, is_crd),
     files = helm.files(contents.others),
     subcharts = subcharts,
   }

@@ -40,9 +40,10 @@ function chart_object.new(part, is_root)
   local described = part.chart.metadata
   local object = {}
   for name, value in pairs(described) do
-    object[name] = type(value) ~= "table" and value or nil
+    if type(value) ~= "table" then
+      object[name] = value
+    end
   end
-  object.Deprecated = described.Deprecated
   object.Name, object.IsRoot = part.name, is_root
   object.Keywords, object.Sources = as_list(described.Keywords), as_list(described.Sources)
   object.Maintainers = as_list(described.Maintainers)

@@ -94,7 +94,7 @@ end
 ---@return Tree? holder Nil if it is enabled. With `key`, the value that switches it off.
 ---@return string? key
 local function find_off_switch(dependency, coalesced, prefix)
-  for path in dependency.Condition:match("^ *(.-) *$"):gmatch "[^,]+" do
+  for path in templates.call("trim", dependency.Condition):gmatch "[^,]+" do
     local value = values.at(coalesced, prefix .. path)
     if value == true then
       return nil

@@ -4,7 +4,6 @@ local charts = require "helm.chart"
 local check = require "runtime.check"
 local files = require "runtime.files"
 local release = require "helm.release"
-local sandbox = require "runtime.sandbox"
 local values = require "helm.values"
 
 local helm = {}
@@ -69,18 +68,19 @@ function helm.template(chart, options)
     return values.read_file(files.locate(file))
   end)
   layers[#layers + 1] = options.values
-  return release.render(charts.load(files.locate(chart)), {
+  local docs = release.render(charts.load(files.locate(chart)), {
     values = layers,
     set = each_string(options, "set", as_flag),
     set_string = each_string(options, "set_string", as_flag),
     release = options.release,
     namespace = options.namespace,
-    kube_version = options.kube_version or sandbox.flags.kube_version,
+    kube_version = options.kube_version,
     api_versions = each_string(options, "api_versions", tostring),
     include_crds = options.include_crds,
     skip_tests = options.skip_tests,
     skip_schema_validation = options.skip_schema_validation,
   })
+  return check.as_list(docs)
 end
 
 return helm

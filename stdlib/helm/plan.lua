@@ -68,14 +68,14 @@ local function new_plan(root)
   gather(plan, root, root.name, by_name)
   for name, step in pairs(by_name) do
     all[#all + 1] = step
-    if not charts.is_partial(name) and not name:find "NOTES%.txt$" then
+    if not charts.is_partial(step) and not name:find "NOTES%.txt$" then
       table.insert(plan.printed, step)
     end
   end
   table.sort(all, runs_before)
   for _, step in ipairs(all) do
     templates.link(set, step.name, charts.parsed(step.template))
-    if not charts.is_partial(step.name) then
+    if not charts.is_partial(step) then
       table.insert(plan.steps, step)
     end
   end

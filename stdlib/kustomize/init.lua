@@ -26,7 +26,7 @@ local RULES = {
 function kustomize.build(folder, options)
   check.argument("kustomize.build", "the folder", folder, "string")
   options = check.options("kustomize.build", options, RULES)
-  return build.run(files.locate(folder), options --[[@as kustomize.BuildOptions]])
+  return check.as_list(build.run(files.locate(folder), options --[[@as kustomize.BuildOptions]]))
 end
 
 return kustomize

@@ -1,6 +1,7 @@
 -- One Application: where it deploys to, and what.
 
 local Source = require "render.source"
+local installation = require "argo.installation"
 local kinds = require "k8s.kinds"
 local owners = require "runtime.owners"
 local report = require "runtime.report"
@@ -9,9 +10,6 @@ local resources = require "render.resources"
 local sandbox = require "runtime.sandbox"
 local tree = require "tree"
 local types = require "argo.types"
-
-local USUAL_NAMESPACE = "argocd"
-local LOCAL_NAME, LOCAL_SERVER = "in-cluster", "https://kubernetes.default.svc"
 
 ---@class render.Application
 ---@field doc Tree
@@ -39,7 +37,7 @@ local names_by_server
 ---@return string
 local function cluster_at(server)
   if not names_by_server then
-    names_by_server = { [LOCAL_SERVER] = LOCAL_NAME }
+    names_by_server = { [installation.LOCAL_SERVER] = installation.LOCAL_NAME }
     local has_secrets = #sandbox.flags.cluster_secrets > 0
     for _, cluster in ipairs(has_secrets and require("argo.clusters").select() or {}) do
       names_by_server[cluster.server:gsub("/+$", "")] = cluster.name ~= "" and cluster.name or nil
@@ -66,7 +64,7 @@ function Application.new(doc)
       name
     )
   end
-  local namespace = resource.namespace(doc) or USUAL_NAMESPACE
+  local namespace = resource.namespace(doc) or installation.NAMESPACE
   return setmetatable({
     doc = doc,
     name = name,
@@ -90,7 +88,8 @@ end
 ---Whether it deploys to the cluster that Argo CD runs in.
 ---@return boolean
 function Application:is_local()
-  return self.owner.cluster == LOCAL_NAME or self.destination.server == LOCAL_SERVER
+  return self.owner.cluster == installation.LOCAL_NAME
+    or self.destination.server == installation.LOCAL_SERVER
 end
 
 ---Whether it deploys to where Applications are kept, as an app of apps does.
@@ -98,7 +97,7 @@ end
 function Application:looks_like_parent()
   local namespace = self.destination.namespace
   return namespace == self.namespace
-    or namespace == USUAL_NAMESPACE
+    or namespace == installation.NAMESPACE
     or not namespace and self:is_local()
 end
 

@@ -272,8 +272,9 @@ end
 function Fleet:render_batch()
   local tasks = self.batch
   self.batch = {}
-  if not self.choice.stop_at_apps then
-    for _, task in ipairs(tasks) do
+  for _, task in ipairs(tasks) do
+    -- What is only searched must give no warnings, so all its work waits for `attempt`.
+    if task.is_wanted and not self.choice.stop_at_apps then
       -- A failure comes up again when the Application is rendered, in its turn.
       report.try(task.app.prepare, task.app)
     end

@@ -1,6 +1,7 @@
 -- Checks of the arguments that recipes pass.
 
 local host = require "host.tree"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 
 local check = {}
@@ -62,13 +63,19 @@ function check.is(value, wanted)
   return wanted == "list" and type(value) == "table" and next(value) == nil
 end
 
+---@param wanted string As for `is`.
+---@return string
+function check.describe_wanted(wanted)
+  return wanted == "table" and "a map or a list" or check.with_article(wanted)
+end
+
 ---@param caller string
 ---@param what string Such as "the path".
 ---@param value any
 ---@param wanted string
 function check.argument(caller, what, value, wanted)
   if not check.is(value, wanted) then
-    local phrase = wanted == "table" and "a map or a list" or check.with_article(wanted)
+    local phrase = check.describe_wanted(wanted)
     report.fail(nil, "%s: %s must be %s, not %s", caller, what, phrase, check.describe(value))
   end
 end
@@ -81,13 +88,10 @@ end
 ---@param value any
 ---@param words string[]
 local function check_word(caller, name, value, words)
-  for _, word in ipairs(words) do
-    if word == value then
-      return
-    end
+  if not lists.has(words, value) then
+    local given = tostring(value)
+    report.fail(nil, "%s: %s cannot be '%s'%s", caller, name, given, report.choices(given, words))
   end
-  local given = tostring(value)
-  report.fail(nil, "%s: %s cannot be '%s'%s", caller, name, given, report.choices(given, words))
 end
 
 ---Refuses unknown options and wrong types.

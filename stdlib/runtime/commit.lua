@@ -14,10 +14,10 @@ local announcements = {}
 ---@param changes files.Change[]
 local function announce(changes)
   for _, change in ipairs(changes) do
-    local is_file = change.path:sub(-1) ~= "/"
-    announcements[#announcements + 1] = is_file
-        and ("%s: would be %s\n"):format(change.path, change.content and "written" or "removed")
-      or nil
+    if change.path:sub(-1) ~= "/" then
+      local fate = change.content and "written" or "removed"
+      table.insert(announcements, ("%s: would be %s\n"):format(change.path, fate))
+    end
   end
 end
 

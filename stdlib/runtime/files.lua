@@ -185,8 +185,8 @@ end
 ---@param except? string A path whose write stays.
 function files.forget(except)
   local real = except and has_pending and host.resolve(except)
-  pending, pending_names, has_pending =
-    real and { [real] = pending[real] } or {}, {}, real and true or false
+  pending = real and { [real] = pending[real] } or {}
+  pending_names, has_pending = {}, next(pending) ~= nil
 end
 
 ---The pending writes that would make a difference.

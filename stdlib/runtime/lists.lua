@@ -31,6 +31,19 @@ end
 
 ---@generic T
 ---@param list T[]
+---@param wanted T
+---@return boolean
+function lists.has(list, wanted)
+  for _, item in ipairs(list) do
+    if item == wanted then
+      return true
+    end
+  end
+  return false
+end
+
+---@generic T
+---@param list T[]
 ---@param name_of fun(item: T): string? An item without a name is passed over.
 ---@return string[] names Each once, in their order.
 ---@return table<string, integer> counts

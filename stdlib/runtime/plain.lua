@@ -63,7 +63,9 @@ local function follow(holder, steps, position, visitor)
     local is_absent = holder[key] == nil or holder[key] == null
     local makes = is_absent and visitor.makes and can_make(holder, key, steps, position)
     if position < #steps then
-      holder[key] = makes and {} or holder[key]
+      if makes then
+        holder[key] = {}
+      end
       count = count + follow(holder[key], steps, position + 1, visitor)
     elseif makes or holder[key] ~= nil then
       visitor.slot(holder, key)

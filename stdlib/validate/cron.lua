@@ -1,5 +1,7 @@
 -- The schedules that a CronJob takes.
 
+local lists = require "runtime.lists"
+
 local cron = {}
 
 ---@class cron.Field
@@ -22,11 +24,13 @@ local FIELDS = {
   { name = "weekday", first = 0, last = 6, words = "sun mon tue wed thu fri sat" },
 }
 
-local MACROS = " @yearly @annually @monthly @weekly @daily @midnight @hourly "
-local UNITS =
-  { ns = true, us = true, ["µs"] = true, ["μs"] = true, ms = true, s = true, m = true, h = true }
-local AREAS = " Africa America Antarctica Arctic Asia Atlantic Australia Brazil Canada Chile Etc Europe "
-  .. "Indian Mexico Pacific US posix right "
+local MACROS = { "@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly" }
+local UNITS = lists.as_set { "ns", "us", "µs", "μs", "ms", "s", "m", "h" }
+-- stylua: ignore
+local AREAS = lists.as_set {
+  "Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Brazil", "Canada",
+  "Chile", "Etc", "Europe", "Indian", "Mexico", "Pacific", "US", "posix", "right",
+}
 
 ---@param text string
 ---@param field cron.Field
@@ -56,13 +60,20 @@ local function item_problem(item, field)
   return low > high and ("the range %s runs backwards"):format(range) or nil
 end
 
+---As Go's time.ParseDuration reads one.
 ---@param text string
 ---@return boolean
 local function is_duration(text)
-  local rest = text:gsub("^[+-]", ""):gsub("%.?%d[%d.]*([^%d.]+)", function(unit)
-    return UNITS[unit] and "+" or nil
-  end)
-  return rest == "0" or rest:find "^%++$" ~= nil
+  local unsigned = text:gsub("^[+-]", "")
+  if unsigned == "0" then
+    return true
+  end
+  for number, unit in unsigned:gmatch "([%d.]*)([^%d.]*)" do
+    if not tonumber(number) or not UNITS[unit] then
+      return false
+    end
+  end
+  return true
 end
 
 ---@param schedule string
@@ -73,8 +84,7 @@ function cron.problem(schedule)
   elseif schedule:find "^@every " then
     return not is_duration(schedule:sub(8)) and "@every takes a duration such as 1h30m" or nil
   elseif schedule:find "^@" then
-    return not MACROS:find(" " .. schedule .. " ", 1, true) and "the names are" .. MACROS:sub(1, -2)
-      or nil
+    return not lists.has(MACROS, schedule) and "the names are " .. table.concat(MACROS, " ") or nil
   end
   local parts = {}
   for part in schedule:gmatch "%S+" do
@@ -101,7 +111,7 @@ function cron.could_be_zone(zone)
   if zone:find "[^%w/._+-]" or zone:lower() == "local" or zone:find "^%u%u%u[+-]%d*[1-9]%d*$" then
     return false
   end
-  return not area or AREAS:find(" " .. area .. " ", 1, true) ~= nil
+  return not area or AREAS[area] == true
 end
 
 return cron

@@ -15,9 +15,11 @@ local function headline(finding)
     finding.file and findings.place(finding --[[@as schema.Origin]]) or "gitops-lua",
   }
   parts[#parts + 1] = finding.severity == "warning" and "warning" or nil
-  local is_own = (finding.resource or ""):match "^Application/(%S+)" == finding.application
-  parts[#parts + 1] = finding.application and not is_own and "Application " .. finding.application
-    or nil
+  -- A finding in an Application's own document names it once.
+  local application = finding.application
+  if application and application ~= (finding.resource or ""):match "^Application/(%S+)" then
+    parts[#parts + 1] = "Application " .. application
+  end
   parts[#parts + 1] = finding.resource
   parts[#parts + 1] = finding.path ~= "" and finding.path or nil
   parts[#parts + 1] = ("%s [%s]"):format(finding.message, finding.rule)

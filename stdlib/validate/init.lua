@@ -29,7 +29,7 @@ function validate.configure(flags)
   local known = require("validate.rule_set").NAMES
   for name in table.concat(flags.skip_rule, ","):gmatch "[^,%s]+" do
     local hint = report.hint(name, known)
-    if hint ~= "" and not require("validate.terms").holds(known, name) then
+    if hint ~= "" and not lists.has(known, name) then
       report.warn(nil, "--skip-rule: no built-in rule is named '%s'%s", name, hint)
     end
   end

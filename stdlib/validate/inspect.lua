@@ -51,8 +51,10 @@ end
 
 ---@param doc Tree
 ---@param found schema.Finding[] Added to.
----@param visits any[]
+---@param visits any[] Four items for each: the label of a check, a value, its path, and whether a
+---part of the value has the wrong type.
 local function run_checks(doc, found, visits)
+  -- All visits share one `fault`, since few of them call it. These two are of the visit at hand.
   local position, path_of
 
   ---@type validate.Fault

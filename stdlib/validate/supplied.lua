@@ -2,6 +2,7 @@
 
 local check = require "runtime.check"
 local kinds = require "k8s.kinds"
+local lists = require "runtime.lists"
 local report = require "runtime.report"
 local schemas = require "host.schema"
 local tree = require "host.tree"
@@ -28,11 +29,9 @@ local function correct(definition, short_name)
   if known and short_name == "resource.Quantity" then
     definition.type, definition.format, definition.oneOf = known.type, known.format, nil
   elseif known and definition.required then
-    local required = {}
-    for _, field in ipairs(definition.required) do
-      required[#required + 1] = require("validate.terms").holds(known.required, field) and field
-        or nil
-    end
+    local required = lists.filter(definition.required, function(field)
+      return lists.has(known.required or {}, field)
+    end)
     definition.required = tree.list(table.unpack(required))
   end
 end

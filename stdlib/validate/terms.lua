@@ -87,12 +87,7 @@ end
 ---@param wanted any
 ---@return boolean
 function terms.holds(list, wanted)
-  for _, item in terms.each(list) do
-    if item == wanted then
-      return true
-    end
-  end
-  return false
+  return list ~= nil and lists.has(list, wanted)
 end
 
 ---Reports each of the fields that is set. Go cannot tell an empty list from none.

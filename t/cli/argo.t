@@ -58,6 +58,12 @@ prints "argo.clusters selects by label, and gives no credentials" \
   '[{"metadata":{"labels":{"argocd.argoproj.io/secret-type":"cluster","env":"prod"},"annotations":{}},"name":"east","nameNormalized":"east","project":"","server":"https://east"}]'
 run "${clusters[@]}" -e '#argo.clusters() .. argo.clusters({ name = "l*" })[1].server'
 prints "or by name" "3https://lab"
+run "${clusters[@]}" -e 'json.dump(argo.clusters { name = "none" })'
+prints "no clusters are still a list" "[]"
+run "${clusters[@]}" -e 'argo.clusters { labels = { ["a/b/c"] = "prod" } }'
+fails "a selector's key is checked" "must be a valid label name"
+run "${clusters[@]}" -e 'argo.clusters { labels = { env = "https://east" } }'
+fails "and so is its value" "no valid label value"
 
 sed 's/ZWFzdA==/not base64!/' ../clusters.yaml >bad.yaml
 expand 'clusters: {}' '' --cluster-secrets bad.yaml

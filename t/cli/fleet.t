@@ -122,6 +122,14 @@ render searched.yaml --app other
 ok "a chosen Application warns" holds "$err" "warning: the value count"
 render searched.yaml --app chosen
 gives "one that is only searched does not" metadata.name leaf
+{
+  application chosen "$(at leaf)"
+  application other "$(at leaf 'revision: main')" "name: in-cluster, namespace: shop"
+} >misspelt.yaml
+render misspelt.yaml --app other
+ok "a chosen Application warns of its source" holds "$err" "warning" revision
+render misspelt.yaml --app chosen
+gives "one that is only searched does not do that either" metadata.name leaf
 render searched.yaml --app chosen --set a=1
 ok "values that reach nothing warn" holds "$err" "--set and --values reach only"
 render searched/values.yaml

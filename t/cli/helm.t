@@ -258,4 +258,10 @@ echo "tags: { extra: false }" >>umbrella/charts/first/values.yaml
 names umbrella
 prints "a subchart's default tags do not reach its sibling" "first of-second second umbrella"
 
+put hollow/Chart.yaml <<<'{ apiVersion: v2, name: hollow, version: 1.0.0 }'
+put hollow/kustomization.yaml <<<'resources: []'
+run -e 'io.write(json.dump { helm.template "hollow", kustomize.build "hollow", argo.render {},
+  argo.expand { spec = { generators = {} } } })'
+prints "no resources are still a list" "[[],[],[],[]]"
+
 done_testing

@@ -173,6 +173,9 @@ test("a fault in embedded YAML names the line of the outer text", function()
   test.fails(function()
     tree.embedded(doc, "data", print)
   end, "not a string")
+  test.fails(function()
+    tree.embedded(yaml.parse "a: false", "a", print)
+  end, "a is a boolean, not a string")
 end)
 
 test("an edit of embedded text that returns a stray scalar is refused", function()
@@ -181,6 +184,12 @@ test("an edit of embedded text that returns a stray scalar is refused", function
       return table.remove(value.items)
     end)
   end, "returned a string")
+end)
+
+test("reading through a plain table leaves it as it is", function()
+  local heir = setmetatable({}, { __index = { a = { b = 1 } } })
+  test.equal(tree.get(heir, "a.b"), 1)
+  assert(rawget(heir, "a") == nil)
 end)
 
 test("results that are empty are still lists", function()

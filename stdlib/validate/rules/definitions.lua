@@ -47,7 +47,7 @@ rules:schema("crds", TYPES .. "CustomResourceDefinitionVersion", {
   properties = { name = LOWER_NAME },
 })
 
-rules:schema("crds", TYPES .. "CustomResourceValidation", { required = { "openAPIV3Schema" } })
+rules:needs("crds", TYPES .. "CustomResourceValidation", "openAPIV3Schema")
 
 rules:fields("crds", TYPES .. "CustomResourceColumnDefinition", {
   jsonPath = terms.matching([[^(\.|$)]], "start it with '.'"),

@@ -56,6 +56,7 @@ function metadata.schemas(kind, is_namespaced, is_built_in)
   end
   local name = NAMES[kind] or terms.SUBDOMAIN
   local needs_name = kind ~= "LimitRange" -- The server makes one up.
+  local has_own_demand = kind:find "^App.*%.argoproj%.io$" -- Argo CD's CRDs require `metadata`.
   local own = {
     ["x-at-least-one"] = needs_name and { "name", "generateName" } or nil,
     properties = {
@@ -74,7 +75,7 @@ function metadata.schemas(kind, is_namespaced, is_built_in)
     {
       ["x-rule"] = "names",
       ["x-built-in"] = true,
-      required = needs_name and not kind:find "^App.*%.argoproj%.io$" and { "metadata" } or nil,
+      required = needs_name and not has_own_demand and { "metadata" } or nil,
       properties = { metadata = own },
     },
   }
