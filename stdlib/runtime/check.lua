@@ -30,7 +30,7 @@ end
 
 ---@param value any
 ---@param name string Such as `__docs`, which marks a pipeline.
----@return function?
+---@return any
 function check.metamethod(value, name)
   local metatable = getmetatable(value) -- With __metatable, this may be anything.
   return type(metatable) == "table" and metatable[name] or nil

@@ -104,6 +104,8 @@ end
 ---@param value Value
 ---@param place? string
 function output.add(value, place)
+  -- A table that stands for a tree may refuse keys that it lacks, as `params` does.
+  value = check.metamethod(value, "__tree") or value
   ---@cast value Tree
   if not adopted and host.kind(value) and value.kind ~= "CustomResourceDefinition" then
     output.inspect(value)

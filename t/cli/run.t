@@ -61,6 +61,12 @@ tree.delete(d, "l")
 END
 run -e 'local d = tree.copy { n = 1 } emit(d, { n = 2 }, d) d.n = 3 emit(d, d)'
 prints "snapshots keep their order" $'"n": 1\n---\n"n": 2\n---\n"n": 1\n---\n"n": 3\n---\n"n": 3'
+run -e 'params.declare { size = { type = "integer", default = 1 } } emit(params) return params'
+prints "params can be emitted, though it refuses to be asked for a kind" $'size: 1\n---\nsize: 1'
+run -e 'local d = tree.copy { a = 1 }
+  local step = coroutine.wrap(function() emit(d) coroutine.yield() emit(d) error "late" end)
+  step() d.a = 2 pcall(step) io.write "# text\n" emit(d) d.a = 3'
+prints "snapshots outlast a yield and a caught error" $'a: 1\n---\na: 2\n# text\n---\na: 2'
 run -e 'local d = tree.copy {} local l = d for _ = 1, 2000 do l.a = {} l = l.a end emit(d) d.b = 1'
 fails "what is too deep to copy is refused" "-e:1: values nest deeper than the limit"
 run -e 'print("now", { a = 1 }) emit(docs) error "late"' cm.yaml
