@@ -28,13 +28,22 @@ function passwords.is_telling(name)
 end
 
 ---Not a switch or a map, nor a placeholder that a template or a plugin fills in.
----@param text string
----@param start? integer Of the value in it.
+---@param value string
 ---@return boolean
-local function may_be_password(text, start)
-  local word = text:match("^[\"']?([^%s\"',}]*)", start)
-  return not (NOT_PASSWORDS[word] or word:find "^[{$]{" or word:find "^<path:")
+local function may_be_password(value)
+  return not (NOT_PASSWORDS[value] or value:find "^[{$]{" or value:find "^<path:")
 end
+
+---What stands between quotes, or else the first word.
+---@param line string
+---@param start integer
+---@return string
+local function value_at(line, start)
+  local _, quoted = line:match("^([\"'])(.-)%1%f[%s,}%]\0]", start)
+  return quoted or line:match("^[^%s,}]*", start)
+end
+
+local KEY = "()%f[%w_.-]([%w_.-]+)[\"']?[:=] *()"
 
 ---Finds the first password in a line of YAML or JSON.
 ---@param line string
@@ -42,10 +51,10 @@ end
 ---@return integer? key_start
 ---@return integer? value_start
 local function find_password(line, item_name)
-  for key_start, key, value_start in line:gmatch "()%f[%w_]([%w_]+)[\"']?[:=] *()" do
-    item_name = key == "name" and line:match("^[^%s,}]*", value_start) or item_name
+  for key_start, key, value_start in line:gmatch(KEY) do
+    item_name = key == "name" and value_at(line, value_start) or item_name
     local name = key == "value" and item_name or key
-    if passwords.is_telling(name) and may_be_password(line, value_start) then
+    if passwords.is_telling(name) and may_be_password(value_at(line, value_start)) then
       return math.tointeger(key_start), value_start
     end
   end
@@ -54,16 +63,17 @@ end
 ---@param text string
 ---@param masks table<string, string> Gains what to show in place of each line with a password.
 local function add_masks(text, masks)
-  local item_name, block_column = "", math.huge
+  -- A password goes on in the lines that are indented further than its key.
+  local item_name, key_column = "", math.huge
   for line in text:gmatch "[^\n]+" do
     local column = line:find "%S" or math.huge
-    if column > block_column then
+    if column > key_column then
       masks[line] = line:match "^ *" .. secrets.REDACTED
     else
       local key_start, value_start = find_password(line, item_name)
       masks[line] = value_start and line:sub(1, value_start - 1) .. secrets.REDACTED or masks[line]
-      block_column = value_start and line:find("^[|>]", value_start) and key_start or math.huge
-      item_name = line:match "^[ -]*name: *(%S+)" or item_name
+      key_column = key_start or math.huge
+      item_name = line:match "^[ -]*[\"']?name[\"']?: *(%S+)" or item_name
     end
   end
 end
@@ -86,10 +96,11 @@ end
 ---@return any hidden A tree is made anew.
 function passwords.hidden(value, name)
   if tree.kind(value) then
-    local copy = tree.kind(value) == "list" and tree.list() or tree.copy {}
+    local is_list = tree.kind(value) == "list"
+    local copy = is_list and tree.list() or tree.copy {}
     for key, part in pairs(value) do
-      local own_name = key == "value" and tostring(value.name or name) or tostring(key)
-      copy[key] = passwords.hidden(part, own_name)
+      local own_name = key == "value" and tostring(value.name or name) or key
+      copy[key] = passwords.hidden(part, is_list and name or own_name)
     end
     return copy
   end

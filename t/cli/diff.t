@@ -220,6 +220,7 @@ spec:
       valuesObject:
         auth: { password: hidden-$1, existingSecret: name-$1, api_key: 777777$1, token: "<path:vault-$1>" }
         privateKey: "hidden-first\\nhidden-$1"
+        odd: { password: ",hidden-$1", passphrase: "true hidden-$1", token: [hidden-$1] }
       values: |
         privateKey: |
           hidden-first
@@ -233,13 +234,23 @@ spec:
           - name: ADMIN_TOKEN
             value: hidden-$1
           - { name: DB_PASSWORD, value: hidden-$1 }
+          - name: COLOUR
+            value: colour-$1
+          - "name": "QUOTED_TOKEN"
+            "value": "hidden-$1"
+        client-secret: hidden-$1
+        oidc.api.key: hidden-$1
+        rootPassword: "}hidden-$1"
+        passphrase: folded over
+          hidden-line-$1
+        emptyPassword: "" # empty-$1
 END
 }
 for format in text json markdown; do
   for old in "$(with_values 1)" ""; do
     compare "$old" "$(with_values 2)" --stop-at-apps --format $format
     is "$format hides the passwords of an Application" "$(grep -c 'hidden-\|777777' <<<"$out$err")" 0
-    shows "and nothing else" user-2 name-2 vault-2 tag-2 host-2 switch-2
+    shows "and nothing else" user-2 name-2 vault-2 tag-2 host-2 switch-2 empty-2 colour-2
   done
 done
 compare "$(with_values 1)" "$(with_values 1 | sed s/hidden-same/hidden-other/)" --stop-at-apps
