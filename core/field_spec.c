@@ -62,8 +62,10 @@ static bool is_plain(const Step *step) {
 }
 
 static void mark_repeats(Step *step, const Step *before) {
-  for (; is_plain(step) && is_plain(before) && text_equal(step->key, before->key); before++)
-    step++->repeats = true;
+  for (; is_plain(step) && is_plain(before); step++, before++) {
+    if (!text_equal(step->key, before->key)) return;
+    step->repeats = true;
+  }
 }
 
 FieldSearch *field_search_new(Heap *heap, const FieldSpec *specs, size_t count, bool is_lenient) {
@@ -160,7 +162,12 @@ static void walk_spec(Walk *walk, const Step *steps) {
 
 Fields field_search_run(Heap *heap, const FieldSearch *search, Node *root, FieldCreation creation,
                         Origin origin) {
-  Walk walk = {heap, search->is_lenient, creation, origin, 0, buffer_new(heap), {root}, 0};
+  Walk walk = {.heap = heap,
+               .is_lenient = search->is_lenient,
+               .creation = creation,
+               .origin = origin,
+               .found = buffer_new(heap),
+               .way = {root}};
   for (size_t i = 0; i < search->count; i++) {
     if (i == 0 || search->steps[i - 1].is_last) walk_spec(&walk, &search->steps[i]);
     walk.spec += search->steps[i].is_last;

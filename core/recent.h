@@ -9,8 +9,7 @@
 /* The same as string_new, but the string may be in use already. */
 Node *recent_string(Heap *heap, Origin origin, Text text);
 
-/* The documents in a template's output, to read and not to change. `name` is that of their source.
- */
+/* The documents in a template's output, which must not be changed. `name` is their source's. */
 const Node *recent_documents(Heap *heap, Text name, const Node *output);
 
 #endif

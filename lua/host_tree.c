@@ -185,7 +185,8 @@ static int host_copy_late(lua_State *L) {
 }
 
 static int host_take_late_copies(lua_State *L) {
-  if (!lua_toboolean(L, 1)) enter(L);
+  bool takes_originals = lua_toboolean(L, 1);
+  if (!takes_originals) enter(L);
   LateCopies *copies = &runtime_of(L)->late_copies;
   push_node(L, copies->trees);
   *copies = (LateCopies){0};
@@ -222,9 +223,10 @@ static int host_diff(lua_State *L) {
 }
 
 static int host_owner(lua_State *L) {
-  if (!lua_isnone(L, 2)) enter(L);
+  bool is_edit = !lua_isnone(L, 2);
+  if (is_edit) enter(L);
   Node *tree = to_tree(L, 1);
-  if (tree && !lua_isnone(L, 2)) tree->owner = (uint32_t)luaL_checkinteger(L, 2);
+  if (tree && is_edit) tree->owner = (uint32_t)luaL_checkinteger(L, 2);
   lua_pushinteger(L, tree ? tree->owner : 0);
   return 1;
 }

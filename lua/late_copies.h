@@ -1,6 +1,5 @@
 /* Copies of trees that are made only when a binding next enters, since until then nothing can have
- * edited them. Most recipes end with `emit`, and so never pay for a second set of their documents.
- */
+ * edited them. Most recipes end with `emit`, and so never pay for a copy of their documents. */
 #ifndef LUA_LATE_COPIES_H
 #define LUA_LATE_COPIES_H
 

@@ -49,6 +49,9 @@ refuses() {
 }
 refuses "an unknown field" $'resources: []\nnamePrefx: a' "bad/kustomization.yaml:2:" "namePrefix"
 refuses "a missing file" $'resources:\n- gone.yaml' "bad/kustomization.yaml:2: cannot read bad/gone.yaml"
+refuses "a patch that fails as the layer's last step" \
+  $'resources: [../base]\npatches:\n- target: { kind: Deployment }\n  patch: "- { op: remove, path: /gone }"' \
+  "bad/kustomization.yaml:4:"
 refuses "a cycle" $'resources:\n- ../top' "bad/kustomization.yaml:2:" cycle
 refuses "a duplicate" $'resources:\n- ../base\n- ../prod' "bad/kustomization.yaml:3: Deployment/web" base/web.yaml:1
 put bad/plugin.yaml <<<'{ apiVersion: example.com/v1, kind: Sops, metadata: { name: keys } }'

@@ -1,3 +1,5 @@
+#include "core/buffer.h"
+#include "core/recent.h"
 #include "core/yaml/yaml.h"
 #include "t/core/tap.h"
 
@@ -19,6 +21,28 @@ static void test_collection(Heap *heap) {
   heap_sweep(heap);
   heap_sweep(heap);
   ok(heap->used == 0, "a cycle is traced once, and freed");
+}
+
+static void test_reuse(Heap *heap) {
+  const Node *list = parse(heap, "[a, b]");
+  Origin first = tree_value(list, 0)->origin;
+  const Node *string = recent_string(heap, first, TEXT("same"));
+  ok(recent_string(heap, first, TEXT("same")) == string, "a recent string is shared");
+  Origin longer = origin_at(first.source, first.start, first.end + 1);
+  ok(recent_string(heap, longer, TEXT("same")) != string, "but not with another origin");
+
+  Buffer buffer = buffer_borrow(heap);
+  buffer_add(&buffer, TEXT("old"));
+  const char *bytes = buffer.bytes;
+  buffer_give_back(&buffer);
+  buffer = buffer_borrow(heap);
+  ok(buffer.bytes == bytes && buffer_text(&buffer).bytes[0] == '\0', "a spare buffer is empty");
+  ok(buffer_borrow(heap).bytes != bytes, "and is lent to one at a time");
+  buffer_give_back(&buffer);
+
+  heap_sweep(heap);
+  ok(heap->used == 0, "neither keeps anything alive");
+  ok(!buffer_borrow(heap).bytes && !heap->recent, "or points at what a sweep has freed");
 }
 
 static void count_release(void *releases) {
@@ -47,5 +71,6 @@ static void test_failures(Heap *heap) {
 
 void run_tests(Heap *heap) {
   test_collection(heap);
+  test_reuse(heap);
   test_failures(heap);
 }

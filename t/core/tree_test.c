@@ -25,6 +25,42 @@ static void test_large_map(Heap *heap) {
   ok(tree_value(map, 1)->integer == 3, "positions close up");
 }
 
+enum { FEW_KEYS = 24 };
+
+/* Counts the keys below FEW_KEYS on which a map and the numbers that it should have differ. */
+static int count_wrong(Heap *heap, const Node *map, const bool *has) {
+  int wrong = 0;
+  for (int i = 0; i < FEW_KEYS; i++) {
+    const Node *value = map_get(map, key_for(heap, i));
+    wrong += has[i] ? !value || value->integer != i : value != NULL;
+  }
+  return wrong;
+}
+
+/* The sizes go back and forth past the last tag, and past the size that brings an index. */
+static void test_small_maps(Heap *heap) {
+  enum { STEPS = 4000, PHASE = 100, STEPS_PER_COPY = 7 };
+  Node *map = map_new(heap, NO_ORIGIN);
+  bool has[FEW_KEYS] = {0};
+  int wrong = 0;
+  uint64_t random = 1;
+  for (int step = 0; step < STEPS; step++) {
+    random = random * 6364136223846793005U + 1;
+    int number = (int)((random >> 33) % FEW_KEYS);
+    bool is_growing = step / PHASE % 2 == 0;
+    has[number] = is_growing == (random >> 62 != 0);
+    if (has[number]) {
+      map_set(heap, map, key_for(heap, number), integer_new(heap, NO_ORIGIN, number));
+    } else {
+      map_delete(map, key_for(heap, number));
+    }
+    if (step % STEPS_PER_COPY == 0) map = collection_copy(heap, map);
+    if (step % PHASE == 0 && collection_recycle(map, 0)) memset(has, 0, sizeof has);
+    wrong += count_wrong(heap, map, has);
+  }
+  ok(wrong == 0, "lookups stay true through deletes, growth, copies and recycling");
+}
+
 static void test_equality(Heap *heap) {
   static const struct {
     const char *a, *b;
@@ -60,6 +96,7 @@ static void test_copy(Heap *heap) {
 
 void run_tests(Heap *heap) {
   test_large_map(heap);
+  test_small_maps(heap);
   test_equality(heap);
   test_copy(heap);
 }

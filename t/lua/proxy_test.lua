@@ -158,6 +158,27 @@ test("a proxy outlives the tree it came from", function()
   test.equal(yaml.dump(inner), "# kept\nb: [1]\n")
 end)
 
+test("a tree stays one key while the proxies of others come and go", function()
+  local list = tree.list()
+  for position = 1, 200 do
+    list[position] = { position = position }
+  end
+  local kept = {}
+  for position = 1, #list, 10 do
+    kept[list[position]] = position
+  end
+  for _ = 1, 5 do
+    -- Enough garbage for Lua to collect, and so to free the numbers of the other proxies.
+    for _ = 1, 20 do
+      local _ = ("x"):rep(1000000)
+    end
+    for position = #list, 1, -1 do
+      test.equal(list[position].position, position)
+      test.equal(kept[list[position]], position % 10 == 1 and position or nil)
+    end
+  end
+end)
+
 test("after a delete, a value that holds its own map goes to the right key", function()
   local map = yaml.parse "{ a: 1, b: 2, c: 3 }"
   map.a = nil
