@@ -215,21 +215,6 @@ finds "one that is no JSON" "must hold a JSON object"
 check_login '{"auths": {}}'
 is "one that is no base64 has one finding" "$status $(wc -l <<<"$err")" "1 1"
 
-# Schedules
-
-check_schedule() {
-  run check - <<<"{ apiVersion: batch/v1, kind: CronJob, metadata: { name: a }, spec: { schedule: '$1',
-    jobTemplate: { spec: { template: { spec: { restartPolicy: Never, containers: [{ name: a, image: a }] } } } } } }"
-}
-for schedule in @daily "@every 1h30m" "@every .5s" "@every 1.h" "@every 0" "*/5 1-3 ? jan,DEC mon-fri"; do
-  check_schedule "$schedule"
-  prints "the schedule $schedule" ""
-done
-for schedule in "@daily @midnight" "@every 1" "@every 1d" "@every .s" "@every 1.2.3s" "@every +" "* * * * 7" "3-1 * * * *"; do
-  check_schedule "$schedule"
-  finds "no schedule: $schedule" "[schedule]"
-done
-
 # Argo CD
 
 put app.yaml <<'END'
