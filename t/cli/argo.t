@@ -122,4 +122,49 @@ warns "and Go's syntax without goTemplate" "set.yaml:7: warning" "set goTemplate
 substitute web '{{ pod }} {{ .Release.Name }}'
 prints "another tool's tags do not" 2
 
+# Applications share the strings and patches that repeat. Each collection ends that, so t/lua, which
+# collects at every binding, cannot test it.
+put set.yaml <<'END'
+kind: ApplicationSet
+spec:
+  goTemplate: true
+  generators:
+  - matrix:
+      generators:
+      - list:
+          elements:
+          - { site: a, path: shop }
+          - { site: b, path: shop }
+      - list: { elements: [{ copy: one }, { copy: two }] }
+  template:
+    metadata: { name: "{{ .site }}-{{ .copy }}", labels: { path: "{{ .path }}" } }
+    spec:
+      source: { repoURL: r, helm: { valueFiles: [a.yaml] } }
+  templatePatch: |
+    spec:
+      source:
+        path: {{ .path }}
+        helm: { valueFiles: [b.yaml], valuesObject: { list: [{ size: 1 }] } }
+END
+run -e 'for _, app in ipairs(argo.expand(docs[1])) do
+  io.write(tree.origin(app, "spec.source.path").value_from.line, " ") end' set.yaml
+prints "patches of the same text each point at their own element" "9 9 10 10 "
+put apart.lua <<'END'
+local function edit_first(app)
+  if app.metadata.name == "a-one" then
+    app.metadata.labels.path = "edited"
+    app.spec.source.helm.valueFiles[2] = "edited.yaml"
+    app.spec.source.helm.valuesObject.list[1].size = "edited"
+  end
+end
+local apps = argo.expand(yaml.load "set.yaml", { mutate = edit_first, patch = arg[1] })
+local helm = apps[2].spec.source.helm
+io.write(json.dump { apps[2].metadata.labels, helm.valueFiles, helm.valuesObject })
+END
+for mode in "" keyed; do
+  run apart.lua ${mode:+"$mode"}
+  prints "an edit of one Application leaves the next alone ${mode:+(keyed)}" \
+    '[{"path":"shop"},["b.yaml"],{"list":[{"size":1}]}]'
+done
+
 done_testing

@@ -37,54 +37,6 @@ test("each field points at its line in the template or the patch", function()
   test.equal(tree.origin(app, "spec.revisionHistoryLimit").line, 25)
 end)
 
-test("elements with the same patch get Applications that are edited apart", function()
-  local set = patched [[
-      source:
-        helm:
-          valueFiles: [b.yaml]
-          valuesObject: { extra: { list: [{ a: 1 }] } }
-      syncPolicy: { $patch: replace, automated: {} }
-]]
-  set.spec.template.spec.syncPolicy = { syncOptions = { "A=b" } }
-  set.spec.template.metadata.labels = { size = "size-{{ .size }}" }
-  local elements = set.spec.generators[1].list.elements
-  -- The size has one origin, so the patches are alike in every way.
-  for _, name in ipairs { "b", "c" } do
-    table.insert(elements, tree.copy(elements[1]))
-    elements[#elements].name = name
-  end
-  local function mutate(app, params)
-    if params.name == "a" then
-      app.metadata.labels.size = "edited"
-      app.spec.source.helm.valueFiles[2] = "c.yaml"
-      app.spec.source.helm.valuesObject.extra.list[1].a = 2
-    end
-  end
-  for _, options in ipairs { { mutate = mutate }, { mutate = mutate, patch = "keyed" } } do
-    local last = argo.expand(set, options)[3]
-    test.equal(last.metadata.labels.size, "size-3")
-    test.equal(last.spec.source.helm.valueFiles, { "b.yaml" })
-    test.equal(last.spec.source.helm.valuesObject.extra, { list = { { a = 1 } } })
-    test.equal(last.spec.syncPolicy, { automated = {} })
-  end
-end)
-
-test("patches of the same text each point at their own element", function()
-  local apps = argo.expand(sets.parse [[
-  generators:
-  - list:
-      elements:
-      - { name: a, path: shop }
-      - { name: b, path: shop }
-  templatePatch: |
-    spec:
-      source:
-        path: {{ .path }}
-]])
-  test.equal(tree.origin(apps[1], "spec.source.path").value_from.line, 9)
-  test.equal(tree.origin(apps[2], "spec.source.path").value_from.line, 10)
-end)
-
 test("expanding leaves the set as it was, and the Applications share nothing", function()
   local set = patched()
   table.insert(set.spec.generators[1].list.elements, { name = "b", size = 1 })

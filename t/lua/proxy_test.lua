@@ -167,14 +167,19 @@ test("a tree stays one key while the proxies of others come and go", function()
   for position = 1, #list, 10 do
     kept[list[position]] = position
   end
-  for _ = 1, 5 do
+  for round = 1, 5 do
     -- Enough garbage for Lua to collect, and so to free the numbers of the other proxies.
     for _ = 1, 20 do
       local _ = ("x"):rep(1000000)
     end
-    for position = #list, 1, -1 do
-      test.equal(list[position].position, position)
-      test.equal(kept[list[position]], position % 10 == 1 and position or nil)
+    local held = {}
+    for step = 1, #list do
+      local position = (step + round * 37) % #list + 1
+      held[position] = list[position]
+    end
+    for position, item in ipairs(held) do
+      test.equal(item.position, position)
+      test.equal(kept[item], position % 10 == 1 and position or nil)
     end
   end
 end)
