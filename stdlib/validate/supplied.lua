@@ -4,6 +4,7 @@ local check = require "runtime.check"
 local kinds = require "k8s.kinds"
 local lists = require "runtime.lists"
 local report = require "runtime.report"
+local resource = require "k8s.resource"
 local schemas = require "host.schema"
 local tree = require "host.tree"
 
@@ -28,7 +29,7 @@ local function correct(definition, short_name)
   local known = schemas.find(short_name)
   if known and short_name == "resource.Quantity" then
     definition.type, definition.format, definition.oneOf = known.type, known.format, nil
-  elseif known and definition.required then
+  elseif known and check.is(definition.required, "list") then
     local required = lists.filter(definition.required, function(field)
       return lists.has(known.required or {}, field)
     end)
@@ -47,7 +48,7 @@ local function add_openapi(document, definitions, prefix)
       short_name = short_name:gsub("^api%.", "")
       references[short_name] = prefix .. name
       correct(definition, short_name)
-      for _, identity in ipairs(tree.select(definition, "x-kubernetes-group-version-kind[*]")) do
+      for _, identity in ipairs(resource.maps(definition, "x-kubernetes-group-version-kind[*]")) do
         local kind = kinds.name_of {
           apiVersion = ("%s/%s"):format(identity.group, identity.version),
           kind = identity.kind,

@@ -202,6 +202,15 @@ run check --schema openapi.json - <<<'{ apiVersion: v1, kind: ResourceQuota, met
 is "an OpenAPI document replaces a schema, and the rules still apply" "$err" \
   "(standard input):1: ResourceQuota/a: spec.hard.pods: may not be negative [resources]"
 
+put odd-openapi.yaml <<'END'
+swagger: "2.0"
+definitions:
+  io.k8s.api.core.v1.Container: { required: [name, other] }
+  io.k8s.api.core.v1.Pod: { required: true, x-kubernetes-group-version-kind: [1, {}] }
+END
+run check web.yaml --schema odd-openapi.yaml
+prints "a damaged definition of another kind does no harm" ""
+
 # Secrets for registries
 
 check_login() {
