@@ -143,8 +143,7 @@ static bool trace_pending(Heap *heap) {
     }
     *place = heap->pending.count ? heap->pending.cells[--heap->pending.count] : NULL;
     if (!*place) continue;
-    __builtin_prefetch(*place);
-    __builtin_prefetch((char *)*place + CACHE_LINE);
+    heap_prefetch(*place);
     waiting++;
   }
   bool complete = !heap->pending.overflowed;

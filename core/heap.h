@@ -82,6 +82,12 @@ void *heap_array(Heap *heap, size_t count, size_t size) __attribute__((returns_n
  * sweep empties the cache, so it keeps nothing alive. */
 void **heap_recent(Heap *heap, uint64_t hash);
 
+/* Asks for the start of an object, which is all of most, ahead of its use. */
+static inline void heap_prefetch(const void *object) {
+  for (size_t line = 0; line < 3; line++)
+    __builtin_prefetch((const char *)object + line * CACHE_LINE);
+}
+
 /* Keeps `object` through the next sweep. It is NULL, or a pointer that the heap returned. */
 void heap_mark(Heap *heap, const void *object);
 

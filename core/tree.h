@@ -185,11 +185,8 @@ static inline Node *tree_value(const Node *collection, size_t position) {
 static inline void tree_prefetch(const Node *collection) {
   const Entry *entries = tree_entry(collection, 0);
   for (size_t i = 0; i < collection->count; i++) {
-    const char *value = (const char *)entries[i].value;
     __builtin_prefetch(entries[i].key);
-    __builtin_prefetch(value);
-    __builtin_prefetch(value + CACHE_LINE);
-    __builtin_prefetch(value + CACHE_LINE + CACHE_LINE);
+    heap_prefetch(entries[i].value);
   }
 }
 

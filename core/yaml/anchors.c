@@ -1,4 +1,5 @@
 /* Aliases and `<<` became copies when they were read. They are written back while they are true. */
+#include "core/yaml/resolve.h"
 #include "core/yaml/writer.h"
 
 typedef struct Definition {
@@ -37,8 +38,12 @@ static const Node *anchored_value(const Writer *writer, const Slot *slot, uint32
   return definition ? definition->value : NULL;
 }
 
-bool alias_holds(const Writer *writer, const Slot *slot, uint32_t offset, const Node *value) {
-  return tree_equal(writer->heap, anchored_value(writer, slot, offset), value);
+bool alias_holds(const Writer *writer, const Slot *slot, const Node *value) {
+  return tree_equal(writer->heap, anchored_value(writer, slot, slot->anchor), value);
+}
+
+bool key_alias_holds(const Writer *writer, const Slot *slot) {
+  return resolves_to_key(writer->heap, anchored_value(writer, slot, slot->key_anchor), slot->key);
 }
 
 /* What the value of a `<<` entry would read as here, or NULL if its aliases name no maps now. */

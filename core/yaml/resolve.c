@@ -237,6 +237,21 @@ Node *resolve_key(Heap *heap, Node *scalar) {
   return key;
 }
 
+bool resolves_to_key(Heap *heap, const Node *value, const Node *key) {
+  if (is_absent(value) || is_collection(value)) return false;
+  if (is_string(value)) return text_equal(value->string, key->string);
+  if (value->type == TYPE_BOOLEAN) return string_is(key, value->boolean ? "true" : "false");
+  Buffer out = buffer_new(heap);
+  if (value->type == TYPE_INTEGER) {
+    number_write_integer(&out, value->integer);
+  } else if (value->real >= 0x1p63 && value->real <= 0x1p64) {
+    return false; // Spelt as an integer, it is refused as a key.
+  } else {
+    write_float_key(&out, value->real);
+  }
+  return text_equal(buffer_text(&out), key->string);
+}
+
 /* Hexadecimal, octal and binary integers of any length, and base 60: 1:30. */
 static bool is_foreign_integer(Text text) {
   text = text_from(text, text_span(text, "+-") > 0);

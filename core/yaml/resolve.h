@@ -19,6 +19,9 @@ Node *resolve_tagged(Heap *heap, Origin origin, Text text, const char *tag);
 /* The string that a scalar becomes as a key. Fails for null. */
 Node *resolve_key(Heap *heap, Node *scalar);
 
+/* Whether `value`, which may be NULL, would become `key` if it stood as a key. */
+bool resolves_to_key(Heap *heap, const Node *value, const Node *key);
+
 /* Whether any reader of YAML 1.1 or 1.2 could take unquoted `text` for something but a string. */
 bool could_be_retyped(Heap *heap, Text text);
 

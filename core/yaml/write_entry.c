@@ -54,8 +54,7 @@ static bool is_block(const Writer *writer, const Node *node, const Place *place)
 
 Form form_of(const Writer *writer, const Node *value, const Place *place) {
   const Slot *slot = place->slot;
-  if (slot && slot->style == STYLE_ALIAS && alias_holds(writer, slot, slot->anchor, value))
-    return FORM_ALIAS;
+  if (slot && slot->style == STYLE_ALIAS && alias_holds(writer, slot, value)) return FORM_ALIAS;
   if (place->in_flow) return FORM_INLINE;
   if (is_collection(value)) return is_block(writer, value, place) ? FORM_BLOCK : FORM_INLINE;
   return is_block_scalar(writer, value, place) ? FORM_BLOCK_SCALAR : FORM_INLINE;
@@ -74,8 +73,7 @@ static bool key_is_intact(const Writer *writer, const Entry *entry, const Slot *
   if (would_become_marker(writer, slot)) return false;
   if (entry->key->tagged && !is_in_its_document(writer, slot)) return false;
   if (slot->key_anchor == NO_OFFSET || anchor.text.length) return true;
-  return slot_text(slot).bytes[slot->key_anchor] == '*' &&
-         alias_holds(writer, slot, slot->key_anchor, entry->key);
+  return slot_text(slot).bytes[slot->key_anchor] == '*' && key_alias_holds(writer, slot);
 }
 
 /* Whether the text from the key to the value suits the value that is there now. */

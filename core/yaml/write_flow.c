@@ -123,8 +123,7 @@ static bool keeps_joint(const Writer *writer, const Flow *flow, uint32_t after) 
          !text_contains(joint, TEXT("\n\t"));
 }
 
-/* `after` is the joint that came before the next entry, or NO_OFFSET. */
-static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
+static void write_or_copy_joint(Writer *writer, Flow *flow, uint32_t after) {
   if (!keeps_joint(writer, flow, after)) {
     size_t start = writer->out.length;
     write_new_joint(writer, flow, after);
@@ -142,6 +141,34 @@ static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
   if (after < flow->layout->count) flow->line = flow->layout->slots[after].column + flow->shift;
 }
 
+/* A `-` is a scalar only while a comma or a bracket touches it. */
+static void quote_dash_before(Writer *writer, size_t end) {
+  Text text = buffer_text(&writer->out);
+  if (!is_blank(text.bytes[end]) && !break_length(text, end)) return;
+  const Text quoted = TEXT("\"-\"");
+  buffer_extend(&writer->out, quoted.length - 1);
+  char *dash = writer->out.bytes + end - 1;
+  memmove(dash + quoted.length, dash + 1, text.length - end);
+  memcpy(dash, quoted.bytes, quoted.length);
+}
+
+/* `after` is the joint that came before the next entry, or NO_OFFSET. */
+static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
+  size_t start = writer->out.length;
+  write_or_copy_joint(writer, flow, after);
+  if (flow->before != 0 && writer->after_dash) quote_dash_before(writer, start);
+}
+
+static bool ends_in_dash(const Writer *writer, const Entry *entry, Form form) {
+  Text text = {writer->out.bytes, writer->out.length};
+  if (form == FORM_ALIAS || !text_ends_with(text, TEXT("-"))) return false;
+  if (is_collection(entry->value)) return writer->after_dash;
+  if (!is_absent(entry->value)) return string_is(entry->value, "-");
+  const Slot *slot = entry->slot;
+  return string_is(entry->key, "-") && slot && slot->value_end == slot->key_end &&
+         entry->key->style == STYLE_PLAIN;
+}
+
 static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, const Flow *flow) {
   Place place = place_for(writer, entry, slot, flow->line);
   place.in_flow = true;
@@ -149,6 +176,7 @@ static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, co
   Opening opening = write_opening(writer, entry, &place);
   write_inline_value(writer, entry->value, &place, opening);
   anchor_close(writer, opening.anchor, entry->value);
+  writer->after_dash = ends_in_dash(writer, entry, opening.form);
 }
 
 static void learn_manner(Writer *writer, const Layout *layout) {

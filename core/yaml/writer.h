@@ -44,6 +44,7 @@ typedef struct Writer {
   OpenBlock block;
   bool compact;     /* a `- ` awaits its first entry on the same line */
   bool after_empty; /* the last value in a flow was written as nothing */
+  bool after_dash;  /* the last entry in a flow ended with a plain `-` */
 } Writer;
 
 /* Where a value goes. */
@@ -133,8 +134,11 @@ typedef struct Anchor {
 Anchor anchor_open(Writer *writer, const Slot *slot, uint32_t offset);
 void anchor_close(Writer *writer, Anchor anchor, const Node *value);
 
-/* Whether the alias at `offset` still stands for `value`. */
-bool alias_holds(const Writer *writer, const Slot *slot, uint32_t offset, const Node *value);
+/* Whether the alias that is a slot's value still stands for `value`. */
+bool alias_holds(const Writer *writer, const Slot *slot, const Node *value);
+
+/* The same for one that is its key. */
+bool key_alias_holds(const Writer *writer, const Slot *slot);
 
 /* The entries to write for a collection: with its hidden ones, and less those that `<<` gives. */
 typedef struct Walk {

@@ -39,6 +39,15 @@ case(
   "d[1][1].b = 2",
   "- [{<<: {a: 1}, b: 2}]\n"
 )
+case("a dash in a flow is quoted once a blank follows", "[ -, b ]\n", "d[2] = nil", '[ "-" ]\n')
+case("and so is one that is a key", "{-}\n", "d.b = 1", '{"-" , b: 1}\n')
+case("and one that ends a pair", "[ a: -, b ]\n", "d[2] = nil", '[ a: "-" ]\n')
+case(
+  "an alias of a number stays a key while that is the same",
+  "a: &k 1\nb: &j on\n*k : x\n*j : z\n",
+  "d.b = false",
+  'a: &k 1\nb: &j false\n*k : x\n"true": z\n'
+)
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
