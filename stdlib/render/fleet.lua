@@ -190,6 +190,13 @@ function Fleet:applications_of(doc, parent)
   end
 end
 
+---A visitor that keeps its results makes the parent grow, and each fork dearer. Batches grow with
+---it, or the forks would take quadratic time.
+---@return number
+function Fleet:batch_size()
+  return self.visitor.is_frugal and SMALL_BATCH_SIZE or math.max(BATCH_SIZE, self.done / 2)
+end
+
 ---Enlists the Applications of one family, and renders each batch that becomes full.
 ---@param docs Tree[] Applications and ApplicationSets.
 ---@param parent render.Task?
@@ -204,7 +211,7 @@ function Fleet:admit(docs, parent)
           turn = turn + 1
         end
       end)
-      if #self.batch == (self.visitor.is_frugal and SMALL_BATCH_SIZE or BATCH_SIZE) then
+      if #self.batch >= self:batch_size() then
         self:render_batch()
       end
     end

@@ -37,6 +37,8 @@ withstands "an edit" recipes/bump.lua
 withstands "an ApplicationSet" recipes/fleet.lua
 withstands "a chart" recipes/chart-patch.lua
 withstands "a kustomization" recipes/overlay.lua
+# Only a few of its allocations are in calls whose failure is taken as an answer, so more are tried.
+FAULT_ONE_IN=$(((FAULT_ONE_IN + 19) / 20))
 withstands "a glob" -e 'emit(yaml.load_all "recipes/*/base")' --no-validate
 
 done_testing
