@@ -52,7 +52,8 @@ judge("container", of_kind("v1", "Pod", POD, "spec.containers[1]"), {
   { "seconds", "lifecycle: { preStop: { sleep: { seconds: 31 } } }" },
   { false, "securityContext: { privileged: true }" },
   { "allowPrivilegeEscalation", "securityContext: { privileged: true, allowPrivilegeEscalation: false }" },
-  { "allowPrivilegeEscalation", "securityContext: { capabilities: { add: [CAP_SYS_ADMIN] }, allowPrivilegeEscalation: false }" },
+  { "allowPrivilegeEscalation", [[securityContext: { capabilities: { add: [CAP_SYS_ADMIN] },
+    allowPrivilegeEscalation: false }]] },
   { "localhostProfile", "securityContext: { seccompProfile: { type: Localhost } }" },
   { "com/gpu", "resources: { limits: { example.com/gpu: 500m } }" },
   { "com/gpu", "resources: { limits: { example.com/gpu: 2 }, requests: { example.com/gpu: 1 } }" },
@@ -67,16 +68,20 @@ local function node_term(requirement)
 end
 
 judge("pod", of_kind("v1", "Pod", POD, "spec"), {
-  { "hostPort", "hostNetwork: true, containers: [{ name: a, image: a, ports: [{ containerPort: 80, hostPort: 81 }] }]" },
-  { false, "resourceClaims: [{ name: gpu, resourceClaimName: a }], containers: [{ name: a, image: a, resources: { claims: [{ name: gpu }] } }]" },
+  { "hostPort", [[hostNetwork: true, containers: [{ name: a, image: a,
+    ports: [{ containerPort: 80, hostPort: 81 }] }] ]] },
+  { false, [[resourceClaims: [{ name: gpu, resourceClaimName: a }], containers: [{ name: a,
+    image: a, resources: { claims: [{ name: gpu }] } }] ]] },
   { "hostname", "hostname: a.b, subdomain: c" },
   { "dnsConfig", "dnsPolicy: None" },
   { "shareProcessNamespace", "shareProcessNamespace: true, hostPID: true" },
   { "hostUsers", "hostUsers: false, hostIPC: true" },
   { "value", "tolerations: [{ key: a, operator: Exists, value: b }]" },
   { "operator", "tolerations: [{ operator: Equal }]" },
-  { "minDomains", "topologySpreadConstraints: [{ maxSkew: 1, topologyKey: a, whenUnsatisfiable: ScheduleAnyway, minDomains: 2 }]" },
-  { "matchLabelKeys", "topologySpreadConstraints: [{ maxSkew: 1, topologyKey: a, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [a] }]" },
+  { "minDomains", [[topologySpreadConstraints: [{ maxSkew: 1, topologyKey: a,
+    whenUnsatisfiable: ScheduleAnyway, minDomains: 2 }] ]] },
+  { "matchLabelKeys", [[topologySpreadConstraints: [{ maxSkew: 1, topologyKey: a,
+    whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [a] }] ]] },
   { "values", node_term "operator: Exists, values: [b]" },
   { "values", node_term "operator: Gt, values: ['1', '2']" },
   { "sizeLimit", "volumes: [{ name: v, emptyDir: { sizeLimit: -1Mi } }]" },
@@ -128,7 +133,8 @@ judge("Job", of_kind("batch/v1", "Job", "spec: { " .. JOB .. " }"), {
   { "name", "metadata: { name: " .. ("a"):rep(64) .. " }" },
 })
 
-judge("CronJob", of_kind("batch/v1", "CronJob", "spec: { schedule: '@daily', jobTemplate: { spec: { " .. JOB .. " } } }", "spec"), {
+judge("CronJob", of_kind("batch/v1", "CronJob",
+  "spec: { schedule: '@daily', jobTemplate: { spec: { " .. JOB .. " } } }", "spec"), {
   { false, "schedule: '*/5 1-3 ? jan,DEC mon-fri', timeZone: Europe/Berlin" },
   { false, "schedule: '@every 1h30m', timeZone: UTC" },
   { false, "schedule: '@every .5s'" },
@@ -174,7 +180,8 @@ judge("EndpointSlice", of_kind("discovery.k8s.io/v1", "EndpointSlice"), {
 local BACKEND = "{ service: { name: a, port: { number: 80 } } }"
 
 judge("Ingress", of_kind(NETWORKING, "Ingress", "spec: { defaultBackend: " .. BACKEND .. " }"), {
-  { "ingressClassName", "metadata: { annotations: { kubernetes.io/ingress.class: a } }, spec: { ingressClassName: b }" },
+  { "ingressClassName", [[metadata: { annotations: { kubernetes.io/ingress.class: a } },
+    spec: { ingressClassName: b }]] },
   { "host", "spec: { rules: [{ host: 192.0.2.1 }] }" },
   { "path", "spec: { rules: [{ http: { paths: [{ path: /a/.., pathType: Prefix, backend: " .. BACKEND .. " }] } }] }" },
   { "port", "spec: { defaultBackend: { service: { port: { name: http } } } }" },
@@ -199,8 +206,10 @@ local SCALER = "spec: { maxReplicas: 2, scaleTargetRef: { apiVersion: apps/v1, k
 judge("HorizontalPodAutoscaler", of_kind("autoscaling/v2", "HorizontalPodAutoscaler", SCALER, "spec"), {
   { "apiVersion", "scaleTargetRef: { apiVersion: v1 }" },
   { "resource", "metrics: [{ type: Resource }]" },
-  { false, "metrics: [{ type: Pods, pods: { metric: { name: a }, target: { type: AverageValue, averageValue: 1m } } }]" },
-  { "averageValue", "metrics: [{ type: Pods, pods: { metric: { name: a }, target: { type: AverageValue, averageValue: 0 } } }]" },
+  { false, [[metrics: [{ type: Pods, pods: { metric: { name: a },
+    target: { type: AverageValue, averageValue: 1m } } }] ]] },
+  { "averageValue", [[metrics: [{ type: Pods, pods: { metric: { name: a },
+    target: { type: AverageValue, averageValue: 0 } } }] ]] },
 })
 
 judge("PriorityClass", of_kind("scheduling.k8s.io/v1", "PriorityClass", "value: 1"), {
@@ -216,7 +225,8 @@ judge("PersistentVolumeClaim", of_kind("v1", "PersistentVolumeClaim", CLAIM, "sp
   { "apiGroup", "dataSourceRef: { kind: VolumeSnapshot, name: a }" },
 })
 
-judge("PersistentVolume", of_kind("v1", "PersistentVolume", "spec: { accessModes: [ReadWriteOnce], capacity: { storage: 1Gi } }", "spec"), {
+judge("PersistentVolume", of_kind("v1", "PersistentVolume",
+  "spec: { accessModes: [ReadWriteOnce], capacity: { storage: 1Gi } }", "spec"), {
   { false, "hostPath: { path: /data }" },
   { "nodeAffinity", "local: { path: /data }" },
 })
@@ -225,7 +235,8 @@ judge("Role", of_kind(RBAC, "Role"), {
   { "nonResourceURLs", "rules: [{ nonResourceURLs: [/healthz], verbs: [get] }]" },
 })
 
-judge("RoleBinding", of_kind(RBAC, "RoleBinding", "roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: a }"), {
+judge("RoleBinding", of_kind(RBAC, "RoleBinding",
+  "roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: a }"), {
   { "apiGroup", "subjects: [{ kind: User, name: a, apiGroup: example.com }]" },
 })
 
@@ -243,14 +254,17 @@ local CRD = [[metadata: { name: things.example.com }, spec: { group: example.com
 
 judge("CRD", of_kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", CRD), {
   { "name", "metadata: { name: thing.example.com }" },
-  { "versions", "spec: { versions: [{ name: v1, served: true, storage: false, schema: { openAPIV3Schema: { type: object } } }] }" },
+  { "versions", [[spec: { versions: [{ name: v1, served: true, storage: false,
+    schema: { openAPIV3Schema: { type: object } } }] }]] },
 })
 
-judge("Application", of_kind("argoproj.io/v1alpha1", "Application", "spec: { project: a, destination: { name: a } }", "spec"), {
+judge("Application", of_kind("argoproj.io/v1alpha1", "Application",
+  "spec: { project: a, destination: { name: a } }", "spec"), {
   { "kustomize", "source: { repoURL: a, path: a, helm: { releaseName: a }, kustomize: { namePrefix: a } }" },
   { "ref", "sources: [{ repoURL: a, ref: a.b }]" },
   { "ref", "sources: [{ repoURL: a, ref: a }, { repoURL: b, ref: a }]" },
-  { "valueFiles", "sources: [{ repoURL: a, chart: a, targetRevision: '1', ref: a, helm: { valueFiles: [$a/b.yaml] } }]" },
+  { "valueFiles", [[sources: [{ repoURL: a, chart: a, targetRevision: '1', ref: a,
+    helm: { valueFiles: [$a/b.yaml] } }] ]] },
 })
 -- stylua: ignore end
 
