@@ -30,6 +30,16 @@ static void write_marker(Writer *writer, Text marker) {
   write_newline(writer);
 }
 
+/* A directive is known as one only after the end of a document. A null document needed no marker
+ * while it opened its file. */
+static void end_document_before(Writer *writer, Text next) {
+  if (text_starts_with(next, TEXT("%"))) {
+    write_marker(writer, TEXT("..."));
+  } else if (!text_starts_with(next, TEXT("---")) && !text_starts_with(next, TEXT("..."))) {
+    write_marker(writer, TEXT("---"));
+  }
+}
+
 /* Copies lines from between documents. */
 static void copy_between(Writer *writer, const Source *source, size_t start, size_t end) {
   if (start == end) return;
@@ -39,11 +49,9 @@ static void copy_between(Writer *writer, const Source *source, size_t start, siz
   } else if (start == 0) {
     start = skip_byte_order_mark(text, 0);
   }
-  // A directive is known as one only after the end of a document.
   size_t token = skip_trivia(text, start);
-  if (token < end && text.bytes[token] == '%' && writer->resume != text.bytes + start &&
-      has_begun(writer))
-    write_marker(writer, TEXT("..."));
+  if (token < end && writer->resume != text.bytes + start && has_begun(writer))
+    end_document_before(writer, text_from(text, token));
   copy_trivia(writer, source, start, end, 0);
 }
 

@@ -48,6 +48,12 @@ case(
   "d.b = false",
   'a: &k 1\nb: &j false\n*k : x\n"true": z\n'
 )
+case(
+  "a null that opened its file gets a marker after another document",
+  "~\n---\na: 1\n",
+  "table.insert(docs, 1, { b = 2 })",
+  "b: 2\n---\n~\n---\na: 1\n"
+)
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
