@@ -215,7 +215,13 @@ function output.documents()
   for _, piece in ipairs(pieces) do
     if type(piece) == "table" then
       for position = (piece.settled or 0) + 1, #piece do
-        settle(piece[position])
+        local doc = piece[position]
+        if host.kind(doc) and schemas.has_undecided(doc) then
+          -- One that was adopted may be a part of another.
+          piece[position] = host.copy(doc)
+          output.places[piece[position]] = output.places[doc]
+          settle(piece[position])
+        end
       end
       piece.settled = #piece
       lists.append(docs, piece)

@@ -59,6 +59,8 @@ table.move(l, 1, 1, 2)
 tree.set(d, "l", 3)
 tree.delete(d, "l")
 END
+run -e 'local d = tree.copy { apiVersion = "v1", kind = "Pod", spec = { volumes = {} } } emit(d, d.spec)' --no-validate
+prints "a part that is emitted too stays apart" $'apiVersion: v1\nkind: Pod\nspec:\n  volumes: []\n---\nvolumes: {}'
 run -e 'local d = tree.copy { n = 1 } emit(d, { n = 2 }, d) d.n = 3 emit(d, d)'
 prints "snapshots keep their order" $'"n": 1\n---\n"n": 2\n---\n"n": 1\n---\n"n": 3\n---\n"n": 3'
 run -e 'params.declare { size = { type = "integer", default = 1 } } emit(params) return params'
