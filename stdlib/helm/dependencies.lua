@@ -183,13 +183,18 @@ local function nested_at(path, map)
   return outer
 end
 
+---@class helm.FailedImport
+---@field where Where
+---@field path string
+
 ---The same parts, with `import-values` among their defaults. Only defaults are ever imported.
 ---@param part helm.Part
+---@param failures helm.FailedImport[] Added to.
 ---@return helm.Part
-function dependencies.with_imports(part)
+function dependencies.with_imports(part, failures)
   local children = {}
   for position, child in ipairs(part.children) do
-    children[position] = dependencies.with_imports(child)
+    children[position] = dependencies.with_imports(child, failures)
   end
   local result = new_part(part.chart, part.name, children, part.dependencies)
   if #part.dependencies == 0 then
@@ -204,7 +209,7 @@ function dependencies.with_imports(part)
       if trees.kind(exported) == "map" then
         helm.fill(imported, nested_at(import.parent, exported))
       else
-        report.warn(dependency.where, "nothing is imported from %s, as it is no map", path)
+        table.insert(failures, { where = dependency.where, path = path })
       end
     end
   end

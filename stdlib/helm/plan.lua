@@ -4,6 +4,7 @@ local chart_object = require "helm.chart_object"
 local charts = require "helm.chart"
 local dependencies = require "helm.dependencies"
 local lists = require "runtime.lists"
+local report = require "runtime.report"
 local templates = require "host.template"
 
 local plans = {}
@@ -21,6 +22,7 @@ local plans = {}
 ---@field steps helm.Step[] In the order that they run in.
 ---@field printed helm.Step[] Those whose output counts, by name.
 ---@field crds helm.File[]
+---@field failed_imports helm.FailedImport[]
 ---@field chart_objects table<helm.Part, Tree> What each part knows as .Chart.
 
 ---@param plan helm.Plan
@@ -59,11 +61,21 @@ local function runs_before(a, b)
   return a.name > b.name
 end
 
----@param root helm.Part
+---@param chosen helm.Part
 ---@return helm.Plan
-local function new_plan(root)
+local function new_plan(chosen)
+  local failed_imports = {}
+  local root = dependencies.with_imports(chosen, failed_imports)
   local set = templates.new_set(charts.DIALECT)
-  local plan = { root = root, set = set, steps = {}, printed = {}, crds = {}, chart_objects = {} }
+  local plan = {
+    root = root,
+    set = set,
+    steps = {},
+    printed = {},
+    crds = {},
+    chart_objects = {},
+    failed_imports = failed_imports,
+  }
   local by_name, all = {}, {}
   gather(plan, root, root.name, by_name)
   for name, step in pairs(by_name) do
@@ -92,8 +104,13 @@ function plans.of(chart, supplied)
   local chosen = dependencies.choose(chart, supplied)
   local key = dependencies.describe(chosen)
   known[chart] = known[chart] or {}
-  known[chart][key] = known[chart][key] or new_plan(dependencies.with_imports(chosen))
-  return known[chart][key]
+  known[chart][key] = known[chart][key] or new_plan(chosen)
+  local plan = known[chart][key]
+  -- Each render warns, since the one that made the plan may have had its warnings dropped.
+  for _, import in ipairs(plan.failed_imports) do
+    report.warn(import.where, "nothing is imported from %s, as it is no map", import.path)
+  end
+  return plan
 end
 
 return plans

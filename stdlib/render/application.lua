@@ -4,6 +4,7 @@ local Source = require "render.source"
 local installation = require "argo.installation"
 local kinds = require "k8s.kinds"
 local owners = require "runtime.owners"
+local paths = require "runtime.paths"
 local report = require "runtime.report"
 local resource = require "k8s.resource"
 local resources = require "render.resources"
@@ -40,10 +41,11 @@ local function cluster_at(server)
     names_by_server = { [installation.LOCAL_SERVER] = installation.LOCAL_NAME }
     local has_secrets = #sandbox.flags.cluster_secrets > 0
     for _, cluster in ipairs(has_secrets and require("argo.clusters").select() or {}) do
-      names_by_server[cluster.server:gsub("/+$", "")] = cluster.name ~= "" and cluster.name or nil
+      local address = paths.without_final_slashes(cluster.server)
+      names_by_server[address] = cluster.name ~= "" and cluster.name or nil
     end
   end
-  server = server:gsub("/+$", "")
+  server = paths.without_final_slashes(server)
   return names_by_server[server] or (server:gsub("^%a+://", ""))
 end
 

@@ -50,7 +50,7 @@ local function repository_of(spec)
   elseif spec.chart then
     return Repository.at(sources.chart(address, spec.chart, revision, where))
   elseif address:find "^oci://" then
-    local registry, name = paths.split((address:gsub("/+$", "")))
+    local registry, name = paths.split(paths.without_final_slashes(address))
     return Repository.at(sources.chart(registry, name, revision, where))
   end
   return Repository.at(sources.git(address, revision, where))

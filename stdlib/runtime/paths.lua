@@ -2,6 +2,13 @@
 
 local paths = {}
 
+---The pattern is anchored, since "/+$" would take quadratic time over a run of slashes.
+---@param path string Or a URL.
+---@return string
+function paths.without_final_slashes(path)
+  return path:match "^.*[^/]" or ""
+end
+
 ---@param folder string
 ---@param path string
 ---@return string
@@ -11,7 +18,7 @@ function paths.join(folder, path)
   elseif path == "." then
     return folder
   end
-  return folder:gsub("/+$", "") .. "/" .. path:gsub("^%./", "")
+  return paths.without_final_slashes(folder) .. "/" .. path:gsub("^%./", "")
 end
 
 ---@param path string

@@ -4,6 +4,7 @@ local encoding = require "host.encoding"
 local files = require "runtime.files"
 local host = require "host.programs"
 local lists = require "runtime.lists"
+local paths = require "runtime.paths"
 local programs = require "sources.programs"
 local syntax = require "host.syntax"
 local url = require "sources.url"
@@ -37,7 +38,7 @@ local function locate(purpose, repository, name)
     return { "--", stored .. "/" .. name }
   end
   -- Argo CD writes the address of a registry without a scheme.
-  local registry = repository:gsub("^oci://", ""):gsub("/+$", "")
+  local registry = paths.without_final_slashes((repository:gsub("^oci://", "")))
   if registry:find "://" or not registry:find "^%w" then
     programs.fail(purpose, "--fetch takes https, http and oci addresses only")
   end

@@ -7,7 +7,7 @@ local url = {}
 ---@param address string
 ---@return string
 function url.identity(address)
-  local text = address:lower():match "^%s*(.-)/*%s*$"
+  local text = (address:lower():match "^.*[^/%s]" or ""):gsub("^%s+", "")
   local scheme, rest = text:match "^(%a[%w+.-]*)://(.*)"
   rest = (rest or text):gsub("^[^/]*@", "")
   -- Without a scheme, HOST:5000/PATH is a registry's port, but USER@HOST:5000/PATH is all path.

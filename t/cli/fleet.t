@@ -130,6 +130,14 @@ render misspelt.yaml --app other
 ok "a chosen Application warns of its source" holds "$err" "warning" revision
 render misspelt.yaml --app chosen
 gives "one that is only searched does not do that either" metadata.name leaf
+chart importer/charts/part
+put importer/Chart.yaml <<<'{ apiVersion: v2, name: importer, version: 1.0.0,
+  dependencies: [{ name: part, version: 1.0.0, import-values: [absent] }] }'
+for name in first second; do
+  application $name "$(at importer)" "name: in-cluster, namespace: shop"
+done >importers.yaml
+render importers.yaml --app second --jobs 1
+ok "nor does it use up the warning of a chart that a chosen one shares" holds "$err" "nothing is imported"
 render searched.yaml --app chosen --set a=1
 ok "values that reach nothing warn" holds "$err" "--set and --values reach only"
 render searched/values.yaml
