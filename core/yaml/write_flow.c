@@ -114,13 +114,22 @@ static void write_new_joint(Writer *writer, Flow *flow, uint32_t after) {
   write_spacing(writer, flow, after, comment.length || has_lines);
 }
 
+static bool has_tab_past_break(Text joint) {
+  bool is_past_break = false;
+  for (size_t at = 0; at < joint.length && !is_one_of(joint.bytes[at], ",#"); at++) {
+    if (is_past_break && joint.bytes[at] == '\t') return true;
+    is_past_break = is_past_break || break_length(joint, at);
+  }
+  return false;
+}
+
 static bool keeps_joint(const Writer *writer, const Flow *flow, uint32_t after) {
   if (after == NO_OFFSET || after != flow->before || (flow->layout->bare && after > 0))
     return false;
   // A line may start with a tab after a quote or a comma, but not after a new plain scalar.
   Text joint = origin_text(joint_at(flow->layout, after));
   return writer->json || after == 0 || writer->resume == joint.bytes || joint.bytes[0] == ',' ||
-         !text_contains(joint, TEXT("\n\t"));
+         !has_tab_past_break(joint);
 }
 
 static void write_or_copy_joint(Writer *writer, Flow *flow, uint32_t after) {

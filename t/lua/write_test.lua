@@ -54,6 +54,12 @@ case(
   "table.insert(docs, 1, { b = 2 })",
   "b: 2\n---\n~\n---\na: 1\n"
 )
+case(
+  "a tab does not lead the line after a new plain scalar, whatever the break",
+  "a: ['b'\r\t, c]\r",
+  "d.a[1] = 1",
+  "a: [1, c]\r"
+)
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
