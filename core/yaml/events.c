@@ -91,6 +91,10 @@ static _Noreturn void fail_on_encoding(const Events *events) {
   Origin origin = origin_at(events->source, offset, offset);
   if (!strstr(events->parser.problem, "control characters"))
     fail_at(events->heap, origin, "this line is not valid UTF-8; save the file as UTF-8");
+  if (events->parser.problem_value == 0)
+    fail_at(events->heap, origin,
+            "YAML does not allow the control character U+0000; if the file is UTF-16 or UTF-32, "
+            "save it as UTF-8");
   fail_at(events->heap, origin,
           "YAML does not allow the control character U+%04X; remove it, or write it as an escape "
           "in double quotes",

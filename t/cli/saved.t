@@ -122,6 +122,7 @@ crlf() { sed 's/$/\r/'; }
 bom() { printf '\xEF\xBB\xBF' && cat; }
 utf_16() { crlf | bom | iconv -f UTF-8 -t UTF-16LE; }
 utf_16_big_endian() { bom | iconv -f UTF-8 -t UTF-16BE; }
+unmarked_utf_16() { iconv -f UTF-8 -t UTF-16LE; }
 no_final_newline() { head -c -1; }
 comment_documents() { printf -- '# header\n---\n# nothing\n---\n' && cat && printf -- '---\n# end\n'; }
 list() { "$GITOPS_LUA" -e 'io.write(yaml.dump { apiVersion = "v1", kind = "List", items = docs })' -; }
@@ -187,6 +188,8 @@ done
 
 command_is render overlay --format json
 same overlay/resource.yaml "${RESOURCES[@]}"
+run_with overlay/resource.yaml unmarked_utf_16
+fails "UTF-16 without its mark is named" "if the file is UTF-16 or UTF-32, save it as UTF-8"
 same overlay/patch.yaml "${TEXT[@]}" comment_documents
 for file in kustomization.yaml operations.json replacement.yaml transformer.yaml settings.env; do
   same "overlay/$file" "${TEXT[@]}"
