@@ -67,9 +67,22 @@ static int host_environment_names(lua_State *L) {
   return 1;
 }
 
+static bool write_value(lua_State *L, int index) {
+  Text text = check_held_text(L, index);
+  return fwrite(text.bytes, 1, text.length, stdout) == text.length;
+}
+
+static bool write_each(lua_State *L, int array) {
+  for (lua_Integer position = 1; lua_rawgeti(L, array, position) != LUA_TNIL; position++) {
+    if (!write_value(L, -1)) return false;
+    lua_pop(L, 1);
+  }
+  return true;
+}
+
 static int host_write(lua_State *L) {
-  Text text = check_held_text(L, 1);
-  if (fwrite(text.bytes, 1, text.length, stdout) != text.length || fflush(stdout) != 0)
+  bool is_written = lua_istable(L, 1) ? write_each(L, 1) : write_value(L, 1);
+  if (!is_written || fflush(stdout) != 0)
     fail_at(enter(L), NO_ORIGIN, "cannot write the output: %s", strerror(errno));
   return 0;
 }

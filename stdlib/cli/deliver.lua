@@ -8,7 +8,7 @@ local target_of = require "cli.target"
 local validate = require "validate"
 
 ---@param flags cli.Flags
----@return string|host.HeldText text What is left for standard output.
+---@return host.Printable text What is left for standard output.
 local function stage_output(flags)
   local target = target_of(flags)
   if target.folder then

@@ -24,8 +24,10 @@ function process.environment(name) end
 ---@return string[]
 function process.environment_names() end
 
+---@alias host.Printable string|string[]|host.HeldText
+
 ---Writes to standard output at once.
----@param text string|host.HeldText
+---@param text host.Printable
 function process.write(text) end
 
 ---Whether standard output is a terminal.

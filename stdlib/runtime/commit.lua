@@ -32,7 +32,7 @@ function commit.spool(changes)
 end
 
 ---Makes every change of the run, and prints its output.
----@param text string|host.HeldText
+---@param text host.Printable
 ---@return integer status
 function commit.finish(text)
   local changes = files.changes()

@@ -251,8 +251,8 @@ local function starts_with_marker(text)
 end
 
 ---@param format "yaml"|"json"|nil Nil leaves the documents out.
----@return string
-function output.render(format)
+---@return string[]
+local function texts_of(format)
   output.documents()
   local texts, needs_marker = {}, false
   for _, piece in ipairs(pieces) do
@@ -271,18 +271,25 @@ function output.render(format)
       needs_marker = format == "yaml"
     end
   end
+  return texts
+end
+
+---@param format "yaml"|"json"|nil Nil leaves the documents out.
+---@return string
+function output.render(format)
+  local texts = texts_of(format)
   return #texts == 1 and texts[1] or table.concat(texts)
 end
 
----The same for `commit.finish`, with less memory where the output is all documents.
+---The same for `commit.finish`, without the copy that one string would be.
 ---@param format "yaml"|"json"
----@return string|host.HeldText
+---@return host.Printable
 function output.render_to_print(format)
   local docs, only = output.documents(), #pieces == 1 and pieces[1]
   if format == "yaml" and type(only) == "table" and not only.formatted then
     return syntax.write_held(docs)
   end
-  return output.render(format)
+  return texts_of(format)
 end
 
 return output
