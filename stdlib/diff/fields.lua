@@ -57,7 +57,7 @@ end
 ---@param new Tree
 ---@return boolean
 local function order_matters(difference, new)
-  local name = difference.path:match "[%w_]+$"
+  local name = difference.path:match "%f[%w_][%w_]+$"
   if name ~= "env" then
     return name == "initContainers"
       or name == "webhooks" and new.kind == "MutatingWebhookConfiguration"

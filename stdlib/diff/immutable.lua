@@ -78,7 +78,7 @@ local CLAIM_DEFAULTS =
 
 ---@type diff.Rule
 local function claim_template(_, _, difference)
-  local name, old, new = difference.path:match "%w+$", difference.old, difference.new
+  local name, old, new = difference.path:match "%f[%w]%w+$", difference.old, difference.new
   if name == "storage" then
     return size_of(old) ~= size_of(new)
   end

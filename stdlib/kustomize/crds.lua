@@ -70,7 +70,7 @@ function crds.read(layer, list, position)
     end
     local properties = properties_of(definition)
     if properties.apiVersion and properties.kind and properties.metadata then
-      visit(name:match "[^.]*$", name, "")
+      visit((name:gsub("^.*%.", "")), name, "")
     end
   end
   return read

@@ -36,7 +36,7 @@ function field_path.split(path)
       open = step
     else
       local is_key = open and not step:find "="
-      steps[#steps + 1], open = is_key and step:match "^%[*(.-)%]*$" or step, nil
+      steps[#steps + 1], open = is_key and step:gsub("^%[+", ""):gsub("%f[%]]%]+$", "") or step, nil
     end
   end
   steps[#steps + 1] = open

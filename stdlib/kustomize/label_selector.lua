@@ -6,6 +6,12 @@ local label_selector = {}
 
 ---@alias label_selector.Test fun(value: string?): boolean
 
+---@param text string
+---@return string
+local function trim(text)
+  return text:match "%S.*%S" or text:match "%S" or ""
+end
+
 ---@param operation string What follows the key.
 ---@return label_selector.Test?
 local function test_for(operation)
@@ -24,7 +30,7 @@ local function test_for(operation)
   elseif word == "in" or word == "notin" or sign == "=" or sign == "==" or sign == "!=" then
     local listed, wants_listed = {}, word ~= "notin" and sign ~= "!="
     for _, item in ipairs(entries.split(list or operand, ",")) do
-      listed[item:match "^%s*(.-)%s*$"] = true
+      listed[trim(item)] = true
     end
     return function(value)
       return (listed[value] == true) == wants_listed
@@ -60,7 +66,7 @@ end
 function label_selector.compile(selector, field)
   local text, requirements = selector[field], {}
   for _, part in ipairs(split(text)) do
-    local negation, key, operation = part:match "^%s*(!?)%s*([%w._/-]+)%s*(.-)%s*$"
+    local negation, key, operation = trim(part):match "^(!?)%s*([%w._/-]+)%s*(.*)$"
     local test = negation == "" and test_for(operation)
       or negation == "!" and operation == "" and is_missing
     if not test then

@@ -209,7 +209,8 @@ function patches.apply(layer, set, config)
   local source = text_of(layer, config, "patch")
   if source.where then
     -- kustomize trims it, which takes the last line break from a block scalar at its end.
-    source.text = source.text:match "^.*%S":gsub("^(%s-) *(%S)", "%1%2")
+    local space, rest = source.text:match "^(%s*)(.*%S)"
+    source.text = (space:match "^.*[^ ]" or "") .. rest
   end
   local stream = parse(source)
   if trees.kind(stream[1]) == "list" then

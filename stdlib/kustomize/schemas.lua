@@ -127,7 +127,7 @@ local function prune(schema, resolve)
   if tree.type(schema) ~= "map" then
     return nil
   elseif type(schema["$ref"]) == "string" then
-    return resolve(schema["$ref"]:match "[^/]*$")
+    return resolve((schema["$ref"]:gsub("^.*/", "")))
   end
   local kept, properties = {}, {}
   for _, keyword in ipairs { "patch-strategy", "patch-merge-key", "list-map-keys" } do

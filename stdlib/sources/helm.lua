@@ -75,7 +75,7 @@ function helm.request(repository, name, version, where)
     name = ("the chart %s %s of %s"):format(name, version, url.public(repository)),
     where = where,
   }
-  local stem = name:match "[^/]*$"
+  local stem = name:gsub("^.*/", "")
   return {
     name = purpose.name,
     keys = { "charts", url.identity(repository), name, version },

@@ -9,7 +9,7 @@ local edits = {}
 ---@param finding validate.Finding
 ---@return string[]
 local function marks_of(finding)
-  local field = (finding.path or ""):gsub("%[%d+%]", ""):match "[^.]*$"
+  local field = (finding.path or ""):gsub("%[%d+%]", ""):gsub("^.*%.", "")
   return {
     ("%s %s:%s:%s %s"):format(finding.rule, finding.file, finding.line, finding.column, field),
     ("%s %s %s"):format(finding.resource, finding.path, finding.message),
