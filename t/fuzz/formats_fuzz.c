@@ -62,10 +62,11 @@ static void check_toml(Heap *heap, Text text) {
               written, "what toToml writes, fromToml reads");
 }
 
-/* Helm leaves the key `<<` unquoted, and folds or refuses some control characters. It ends a block with
- * no line feed after a last U+2028 or U+2029, so the template's own becomes content. */
+/* Helm leaves the key `<<` unquoted, and folds or refuses some control characters. It ends a block
+ * with no line feed after a last U+2028 or U+2029, so the template's own becomes content. */
 static bool is_changed_by_helm(const Node *node) {
-  if (is_string(node) && (text_ends_with(node->string, TEXT("\u2028")) || text_ends_with(node->string, TEXT("\u2029"))))
+  if (is_string(node) && (text_ends_with(node->string, TEXT("\u2028")) ||
+                          text_ends_with(node->string, TEXT("\u2029"))))
     return true;
   for (size_t at = 0; is_string(node) && at < node->string.length;) {
     uint32_t character = utf8_next(node->string, &at);
