@@ -1,4 +1,5 @@
 /* Documents, and the markers, directives and comments between them. */
+#include "core/utf8.h"
 #include "core/yaml/writer.h"
 #include "core/yaml/yaml.h"
 
@@ -49,6 +50,10 @@ static void copy_between(Writer *writer, const Source *source, size_t start, siz
   } else if (start == 0) {
     start = skip_byte_order_mark(text, 0);
   }
+  // The mark of a joined file shares a line with what follows, and is kept only along with that.
+  bool ends_in_mark =
+      start < end && text_ends_with(text_slice(text, start, end), TEXT("\n" UTF8_BOM));
+  if (ends_in_mark && writer->resume != text.bytes + start) end -= strlen(UTF8_BOM);
   size_t token = skip_trivia(text, start);
   if (token < end && writer->resume != text.bytes + start && has_begun(writer))
     end_document_before(writer, text_from(text, token));

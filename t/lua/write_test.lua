@@ -60,6 +60,12 @@ case(
   "d.a[1] = 1",
   "a: [1, c]\r"
 )
+case(
+  "the line after a joined file's mark is not written twice",
+  "a: 1\n---\n\u{FEFF}--- [b]\n",
+  "table.insert(docs, 2, { c = 1 })",
+  "a: 1\n---\nc: 1\n---\n--- [b]\n"
+)
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
