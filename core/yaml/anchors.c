@@ -55,9 +55,15 @@ static Node *merged_value(const Writer *writer, const Entry *entry) {
   if (!is_list(entry->value)) return entry->value;
 
   Node *list = collection_like(writer->heap, entry->value, entry->value->count);
+  // The anchors of the list's own items are not written yet, and will be as they were read.
+  Node *own_anchors = map_new(writer->heap, NO_ORIGIN);
   for (size_t i = 0; i < entry->value->count; i++) {
     Entry item = *tree_entry(entry->value, i);
-    item.value = merged_value(writer, &item);
+    const Slot *slot = item.slot;
+    Text name = slot->anchor == NO_OFFSET ? TEXT("") : anchor_name(slot_text(slot), slot->anchor);
+    if (name.length && slot->style != STYLE_ALIAS)
+      map_set(writer->heap, own_anchors, name, item.value);
+    if (!map_entry(own_anchors, name)) item.value = merged_value(writer, &item);
     if (!item.value) return NULL;
     tree_append(writer->heap, list, item);
   }

@@ -66,6 +66,12 @@ case(
   "table.insert(docs, 2, { c = 1 })",
   "a: 1\n---\nc: 1\n---\n--- [b]\n"
 )
+case(
+  "a merge may use an anchor of its own list",
+  "<<:\n - &a {x: 1}\n - *a\nb: 1\n",
+  "d.b = 2",
+  "<<:\n - &a {x: 1}\n - *a\nb: 2\n"
+)
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
 case("nor one that gains a blank", "[a,\n---, b\n]\n", "table.remove(d)", "[a,\n ---\n]\n")
