@@ -69,13 +69,17 @@ end
 ---@return Tree[]
 function order.documents(set, options)
   local ranks = ranks_for(options)
-  local types, by_type, docs = {}, {}, {}
+  local docs = {}
+  if not ranks then
+    for position, resource in ipairs(set:all()) do
+      docs[position] = resource.doc
+    end
+    return docs
+  end
+  local types, by_type = {}, {}
   set:each(function(resource)
     local id = resource.id
-    if not ranks then
-      docs[#docs + 1] = resource.doc
-      return
-    elseif not by_type[id.type] then
+    if not by_type[id.type] then
       types[#types + 1], by_type[id.type] = id.type, {}
     end
     by_type[id.type][or_last(id.namespace, "~X") .. "|" .. id.name] = resource.doc

@@ -1,6 +1,7 @@
 -- What a run has emitted and written. It leaves the process only if the run succeeds.
 
 local check = require "runtime.check"
+local documents = require "runtime.documents"
 local host = require "host.tree"
 local lists = require "runtime.lists"
 local report = require "runtime.report"
@@ -115,9 +116,7 @@ function output.add(value, place)
   end
   append_late()
   local doc = snapshot(value)
-  if type(doc) == "table" and doc.kind == "CustomResourceDefinition" then
-    require("k8s.kinds").learn(doc)
-  end
+  documents.notice(doc)
   output.inspect(doc)
   append(doc, place)
 end
