@@ -15,6 +15,8 @@ from pathlib import Path
 BINARY = os.environ.get("GITOPS_LUA", str(Path(__file__).resolve().parents[2] / "build/gitops-lua"))
 PATIENCE = 60
 ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z@]|[\r\a]")
+# A search draws on the line below and then moves back up, which starts no new line.
+ASIDE = re.compile(r"\n[^\n]*?\x1b\[A")
 UP, CTRL_C, CTRL_D, CTRL_R = "\x1b[A", "\x03", "\x04", "\x12"
 
 MANIFESTS = """\
@@ -69,12 +71,13 @@ class Repl:
         data = b""
         while True:
             self.raw = data.decode(errors="replace")
-            text = ESCAPE.sub("", self.raw)
+            text = ESCAPE.sub("", ASIDE.sub("", self.raw))
             if re.search(pattern, text):
                 return text
             if not select.select([self.terminal], [], [], PATIENCE)[0]:
                 sys.exit(f"waited for {pattern!r}, and got {self.raw!r}")
-            data += os.read(self.terminal, 65536)
+            # By the byte, so that where a match ends never depends on how the writes were timed.
+            data += os.read(self.terminal, 1)
 
     def press(self, keys, *pattern):
         os.write(self.terminal, keys.encode())
@@ -205,7 +208,7 @@ def test_history():
 
     repl = Repl(XDG_STATE_HOME="state")
     holds("the next session recalls a whole entry", repl.enter(UP), "42")
-    holds("and finds that of a parallel one", repl.enter(CTRL_R + "from"), "fromother")
+    same("and finds that of a parallel one", repl.enter(CTRL_R + "from"), "fromother")
     repl.leave()
 
     repl = Repl(GITOPS_LUA_HISTORY="web.yaml/history")
