@@ -185,14 +185,16 @@ local function claim_name(run, app, names)
   end
 end
 
----Argo CD passes over an entry that it does not know. If it knows none, that cannot be meant.
+---Argo CD passes over an entry that it does not know. If it knows none, that cannot be meant,
+---unless they are written as `{}`: some operators fill such a set in later.
 ---@param entries Tree[]
-local function check_entries(entries)
-  local unknown = {}
-  for _, entry in ipairs(entries) do
-    unknown[#unknown + 1] = #generators.kinds_in(entry) == 0 and entry or nil
-  end
-  local complain = #unknown == #entries and report.fail or report.warn
+---@param written Tree[] The same, before they were decoded.
+local function check_entries(entries, written)
+  local unknown = lists.filter(entries, function(entry)
+    return #generators.kinds_in(entry) == 0
+  end)
+  local is_slip = #unknown == #entries and #lists.filter(written, is_empty) < #written
+  local complain = is_slip and report.fail or report.warn
   for _, entry in ipairs(unknown) do
     complain(entry, "this holds no generator; one without settings is written like `clusters: {}`")
   end
@@ -225,7 +227,7 @@ local RULES =
 return function(appset, options)
   options = check.options("argo.expand", options, RULES)
   local run = Run.new("argo.expand", appset, options.clusters)
-  check_entries(run.spec.generators)
+  check_entries(run.spec.generators, appset.spec.generators)
   local apps, names, count = tree.list(), tree.copy {}, 0
   local take = options.each or function(app)
     host.keep(apps, app)

@@ -52,6 +52,8 @@ expand 'clusters: { selector: { matchLabels: { env: prod } } }'
 fails "and a selector is an error, not an empty fleet" "set.yaml:6:" "--cluster-secrets FILE"
 expand 'clusters: { selector: { matchLabels: { env: prd } } }' '' "${clusters[@]}"
 warns "a generator that finds nothing warns" "set.yaml:6: warning" "gives no elements"
+expand '{}'
+warns "so does a set that an operator is to fill in" "set.yaml:6: warning" "holds no generator"
 
 run "${clusters[@]}" -e 'json.dump(argo.clusters { labels = { env = "prod" } })'
 prints "argo.clusters selects by label, and gives no credentials" \
