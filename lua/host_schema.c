@@ -29,18 +29,15 @@ static int host_find(lua_State *L) {
   return 1;
 }
 
-static Node *shallow_copy(Heap *heap, const Node *map) {
-  Node *copy = map_new(heap, map ? map->origin : NO_ORIGIN);
-  for (size_t i = 0; is_map(map) && i < map->count; i++)
-    tree_append(heap, copy, *tree_entry(map, i));
-  return copy;
+static Node *copy_or_empty(Heap *heap, const Node *map) {
+  return is_map(map) ? collection_copy(heap, map) : map_new(heap, map ? map->origin : NO_ORIGIN);
 }
 
 /* Schemas are only read, so they may share their parts; a CRD's can be a megabyte. */
 static int host_with_properties(lua_State *L) {
   Heap *heap = enter(L);
-  Node *schema = shallow_copy(heap, to_optional_node(L, 1));
-  Node *properties = shallow_copy(heap, map_field(schema, "properties"));
+  Node *schema = copy_or_empty(heap, to_optional_node(L, 1));
+  Node *properties = copy_or_empty(heap, map_field(schema, "properties"));
   const Node *added = to_node(L, 2);
   luaL_argcheck(L, is_map(added), 2, "map expected");
   for (size_t i = 0; i < added->count; i++)
