@@ -16,6 +16,11 @@ static size_t index_size(const Node *map) {
   return (size_t)1 << (64 - __builtin_clzll(2ULL * map->capacity - 1));
 }
 
+/* After its buckets, an index counts the holes that are known to come first. */
+static size_t index_bytes(const Node *map) {
+  return (index_size(map) + 1) * sizeof *map->index;
+}
+
 static void index_add(Node *map, size_t position) {
   size_t mask = index_size(map) - 1;
   size_t bucket = text_hash(map->entries[position].key->string) & mask;
@@ -38,14 +43,14 @@ static void register_key(Node *map, size_t position) {
 }
 
 static void register_all_keys(Node *map) {
-  if (map->indexed) memset(map->index, 0, index_size(map) * sizeof *map->index);
+  if (map->indexed) memset(map->index, 0, index_bytes(map));
   for (size_t i = 0; i < map->used; i++)
     register_key(map, i);
 }
 
 /* Gives a map an index that suits its capacity. */
 static void index_build(Heap *heap, Node *map) {
-  map->index = heap_bytes(heap, index_size(map) * sizeof *map->index);
+  map->index = heap_bytes(heap, index_bytes(map));
   map->indexed = true;
   register_all_keys(map);
 }
@@ -170,17 +175,25 @@ Entry *map_entry(const Node *map, Text key) {
   return is_map(map) ? find_entry(map, key, false) : NULL;
 }
 
+static size_t skip_holes(const Node *map, size_t position) {
+  while (position < map->used && !map->entries[position].value)
+    position++;
+  return position;
+}
+
+/* Whoever empties a map by taking its first key again and again passes each hole only once. */
+static size_t first_alive(const Node *map) {
+  if (!map->indexed) return skip_holes(map, 0);
+  uint32_t *leading_holes = &map->index[index_size(map)];
+  return *leading_holes = (uint32_t)skip_holes(map, *leading_holes);
+}
+
 bool map_next(const Node *map, const Text *key, const Entry **next) {
-  const Entry *entry = map->entries;
-  if (key) {
-    entry = find_entry(map, *key, false);
-    if (!entry) entry = find_entry(map, *key, true);
-    if (!entry) return false;
-    entry++;
-  }
-  while (entry < map->entries + map->used && !entry->value)
-    entry++;
-  *next = entry < map->entries + map->used ? entry : NULL;
+  const Entry *last = key ? find_entry(map, *key, false) : NULL;
+  if (key && !last) last = find_entry(map, *key, true);
+  if (key && !last) return false;
+  size_t position = last ? skip_holes(map, (size_t)(last - map->entries) + 1) : first_alive(map);
+  *next = position < map->used ? &map->entries[position] : NULL;
   return true;
 }
 

@@ -55,6 +55,20 @@ test("a loop may delete as it goes", function()
   end
 end)
 
+test("next gives the first key that is left, as a large map is used as a queue", function()
+  local queue = tree.copy {}
+  for number = 1, 200 do
+    queue["key" .. number] = number
+    if number > 40 then
+      test.equal({ next(queue) }, { "key" .. number - 40, number - 40 })
+      queue[next(queue)] = nil
+    end
+    if number % 70 == 0 then
+      test.equal(#keys_of(queue), 40)
+    end
+  end
+end)
+
 test("lists have no holes", function()
   local list = yaml.parse "[a, b, c]"
   list[3] = nil
