@@ -2,7 +2,7 @@
 #include "core/json/json.h"
 #include "core/layout.h"
 #include "core/source_map.h"
-#include "core/yaml/refold.h"
+#include "core/yaml/reread.h"
 #include "core/yaml/yaml.h"
 #include "lua/held_text.h"
 #include "lua/modules.h"
@@ -74,9 +74,9 @@ static int host_write_json(lua_State *L) {
   return 1;
 }
 
-static int host_refold(lua_State *L) {
+static int host_reread(lua_State *L) {
   Heap *heap = enter(L);
-  refold_as_kustomize(heap, check_tree(L, 1), to_tree(L, 2));
+  reread_as_kustomize(heap, check_tree(L, 1), to_tree(L, 2));
   return 0;
 }
 
@@ -99,6 +99,6 @@ const luaL_Reg HOST_SYNTAX[] = {
     {"read_yaml", host_read_yaml}, {"read_json", host_read_json},
     {"write", host_write},         {"write_held", host_write_held},
     {"rewrite", host_rewrite},     {"write_json", host_write_json},
-    {"home", host_home},           {"refold", host_refold},
+    {"home", host_home},           {"reread", host_reread},
     {"text_of", host_text_of},     {NULL, NULL},
 };

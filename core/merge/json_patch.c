@@ -4,7 +4,7 @@
 #include "core/merge/merge.h"
 #include "core/number.h"
 #include "core/replace.h"
-#include "core/yaml/refold.h"
+#include "core/yaml/reread.h"
 
 typedef struct Patcher {
   Heap *heap;
@@ -226,7 +226,7 @@ static void forget_styles(Heap *heap, Node *node, int depth) {
 Node *merge_json_patch(Heap *heap, Node *base, const Node *operations, bool as_kustomize) {
   if (!is_list(operations) && !operations->undecided)
     fail(heap, operations, "a JSON patch is a list of operations, not %s", type_phrase(operations));
-  if (as_kustomize && is_collection(base)) refold_as_kustomize(heap, base, NULL);
+  if (as_kustomize && is_collection(base)) reread_as_kustomize(heap, base, NULL);
   Patcher patcher = {.heap = heap, .root = {.value = base}, .as_kustomize = as_kustomize};
   for (size_t i = 0; i < operations->count; i++) {
     patcher.operation = tree_value(operations, i);

@@ -54,9 +54,9 @@ function syntax.home(doc) end
 ---@return string
 function syntax.text_of(stream) end
 
----Changes folded scalars as kustomize does in writing them.
+---Changes scalars as kustomize does in writing them and reading them again.
 ---@param doc Tree
 ---@param except? any A part to leave alone.
-function syntax.refold(doc, except) end
+function syntax.reread(doc, except) end
 
 return syntax

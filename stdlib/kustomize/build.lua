@@ -206,7 +206,7 @@ end
 local function reread(resource)
   local metadata = holder_of_annotations(resource.doc)
   local annotations = metadata and metadata.annotations
-  syntax.refold(resource.doc, annotations)
+  syntax.reread(resource.doc, annotations)
   if annotations and entries.text(annotations, NEEDS_HASH) == "enabled" then
     resource.needs_hash = true
   end

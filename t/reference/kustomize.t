@@ -138,6 +138,30 @@ cp base/all.yaml tree/
 put tree/kustomization.yaml <<<'{ resources: [all.yaml], configurations: [prefix.yaml], namePrefix: a- }'
 is "and without a base, takes its place" "$("$PROJECT/t/reference/compare-kustomize" tree)" "1 same"
 
+put tree/blanks.yaml <<'END'
+apiVersion: example.com/v1
+kind: Blanks
+metadata: { name: blanks, labels: { bare: } }
+spec:
+  empty: ""
+  block:
+    bare:
+  flow: { bare: , stated: null }
+  none: {}
+  list: []
+END
+# copy FROM TO...: prints a replacement within that object.
+copy() {
+  local paths
+  printf -v paths "'spec.%s'," "${@:2}"
+  echo "- source: { kind: Blanks, fieldPath: spec.$1 }"
+  echo "  targets: [{ select: { kind: Blanks }, fieldPaths: [$paths], options: { create: true } }]"
+}
+agrees "empty values inside braces" "- blanks.yaml
+replacements:
+$(copy block flow.copied)
+$(copy empty block.new flow.new none.deeper.new 'list.[name=a].new')"
+
 put tree/hive.yaml <<'END'
 apiVersion: example.com/v1
 kind: Hive

@@ -1,4 +1,4 @@
-#include "core/yaml/refold.h"
+#include "core/yaml/reread.h"
 
 #include "core/yaml/quote.h"
 
@@ -34,19 +34,35 @@ static Text refolded(Heap *heap, Text text) {
   return buffer_text(&out);
 }
 
-static void refold(Heap *heap, Node *collection, const Node *except, int depth) {
+/* A bare `key:`, or what a replacement made of empty text. */
+static bool is_written_as_nothing(const Node *value) {
+  if (value->type != TYPE_NULL) return false;
+  const Source *source = value->origin.source;
+  return is_bare_null(value) || (source && source->text.bytes && !source->text.length);
+}
+
+static Node *reread_scalar(Heap *heap, Node *value, bool is_in_flow) {
+  if (is_in_flow && is_written_as_nothing(value)) return string_new(heap, value->origin, TEXT(""));
+  if (!is_string(value) || value->style != STYLE_FOLDED || !stays_folded(value->string))
+    return value;
+  Text text = refolded(heap, value->string);
+  return text_equal(text, value->string) ? value : string_new(heap, value->origin, text);
+}
+
+static void reread(Heap *heap, Node *collection, const Node *except, bool is_in_flow, int depth) {
   check_depth(heap, collection->origin, depth);
   tree_prefetch(collection);
+  is_in_flow |= collection->style == STYLE_FLOW;
   for (size_t i = 0; collection != except && i < collection->count; i++) {
     Entry *entry = tree_entry(collection, i);
-    Node *value = entry->value;
-    if (is_collection(value)) refold(heap, value, except, depth + 1);
-    if (!is_string(value) || value->style != STYLE_FOLDED || !stays_folded(value->string)) continue;
-    Text text = refolded(heap, value->string);
-    if (!text_equal(text, value->string)) entry->value = string_new(heap, value->origin, text);
+    if (is_collection(entry->value)) {
+      reread(heap, entry->value, except, is_in_flow, depth + 1);
+    } else {
+      entry->value = reread_scalar(heap, entry->value, is_in_flow);
+    }
   }
 }
 
-void refold_as_kustomize(Heap *heap, Node *collection, const Node *except) {
-  refold(heap, collection, except, 1);
+void reread_as_kustomize(Heap *heap, Node *collection, const Node *except) {
+  reread(heap, collection, except, false, 1);
 }
