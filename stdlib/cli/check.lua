@@ -4,6 +4,7 @@ local display = require "validate.display"
 local documents = require "runtime.documents"
 local grants = require "cli.grants"
 local host = require "host.files"
+local lists = require "runtime.lists"
 local operands = require "runtime.operands"
 local paths = require "runtime.paths"
 local process = require "host.process"
@@ -75,7 +76,8 @@ local function check_files(files)
   for _, file in ipairs(files) do
     local is_patch = next(patches) and patches[real_path(file.path)]
     if not is_patch and not KUSTOMIZATIONS[select(2, paths.split(file.path))] then
-      validate.add(validate.check(file.stream, { manifests = true }))
+      local deployed = lists.filter(file.stream, validate.is_for_cluster)
+      validate.add(validate.check(deployed, { manifests = true }))
       has_resources = has_resources or validate.has_resource(file.stream)
     end
   end

@@ -133,10 +133,7 @@ end
 ---@param docs Tree[]
 ---@return validate.Finding[]
 local function findings_in(docs)
-  local deployed = lists.filter(docs, function(doc)
-    local mark = annotation(doc, "config.kubernetes.io/local-config")
-    return mark == nil or tostring(mark) == "false"
-  end)
+  local deployed = lists.filter(docs, validate.is_for_cluster)
   validate.add(validate.check(deployed, { manifests = true, places = output.places }))
   return validate.take(docs)
 end

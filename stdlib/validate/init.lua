@@ -12,6 +12,8 @@ local sandbox = require "runtime.sandbox"
 
 local validate = {}
 
+local LOCAL_CONFIG = 'metadata.annotations["config.kubernetes.io/local-config"]'
+
 ---@class validate.Options
 ---@field application? string Whose resources these are. A duplicate is then only a warning.
 ---@field manifests? boolean They are meant to be resources, so a missing `kind` is a finding.
@@ -44,6 +46,14 @@ function validate.check(docs, options)
     return {}
   end
   return require "validate.inspect"(docs, options or {})
+end
+
+---An object that is marked as local only configures kustomize or kpt, which drop it.
+---@param doc any
+---@return boolean
+function validate.is_for_cluster(doc)
+  local mark = type(doc) == "table" and require("tree").get(doc, LOCAL_CONFIG) or "false"
+  return tostring(mark) == "false"
 end
 
 ---@param docs any[]

@@ -53,6 +53,15 @@ put overlay/kustomization.yaml <<<'{ patches: [{ path: ./a.yaml }], patchesStrat
 for name in a b c; do sed '/selector/d' web.yaml >overlay/$name.yaml; done
 run check overlay
 is "a kustomization's patches are passed over" "$status ${err%%:*} $(wc -l <<<"$err")" "1 overlay/c.yaml 1"
+for mark in true false; do
+  put marked/$mark.yaml <<END
+{ apiVersion: v1, kind: ConfigMap, data: { nested: { a: 1 } },
+  metadata: { name: values, annotations: { config.kubernetes.io/local-config: "$mark" } } }
+END
+done
+printf '%s\n' --- '[a]' --- text --- 'metadata: [a]' --- 'metadata: { annotations: a }' >marked/odd.yaml
+run check marked
+is "and so is local configuration" "$status ${err%%:*} $(wc -l <<<"$err")" "1 marked/false.yaml 1"
 run check web.yaml --kube-version latest
 fails "a bad version" "--kube-version takes"
 
