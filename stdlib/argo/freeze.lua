@@ -29,12 +29,28 @@ local function needs_lua(entry)
   return false
 end
 
+---@param text string
+---@return string[] actions From `{{` to its `}}`, or to the end. A string in one may hold another.
+local function actions_in(text)
+  local actions, depth, first = {}, 0, 1
+  for position, brace in text:gmatch "()([{}])%2" do
+    if brace == "{" then
+      first, depth = depth == 0 and position or first, depth + 1
+    elseif depth > 0 then
+      depth = depth - 1
+      actions[#actions + 1] = depth == 0 and text:sub(first, position + 1) or nil
+    end
+  end
+  actions[#actions + 1] = depth > 0 and text:sub(first) or nil
+  return actions
+end
+
 ---Whether a template or a selector could see `generator`: by its name, or through a bare `.` or `$`.
 ---@param set Tree
 ---@return boolean
 local function may_read_input(set)
   local text = syntax.write_json(set.spec)
-  for action in text:gmatch "{(%b{})}" do
+  for _, action in ipairs(actions_in(text)) do
     if action:find "generator" or action:find "[^%w_)][.$][^%w_.]" then
       return true
     end

@@ -79,8 +79,10 @@ end
 local function compile_chunk(code, globals)
   -- The nil keeps the call from being a tail call, which would drop this line from messages.
   -- Lua puts the last step at the line of the comma, so only a comment may push that to the next.
-  local ending = code:find "%-%-[^\n]*%s*$" and "\n, nil" or ", nil"
-  local expression = load("return " .. code:gsub("%s+$", "") .. ending, "=-e", "t", globals)
+  local trimmed = code:match "^.*%S" or ""
+  local last_line = trimmed:match "^.*\n(.*)$" or trimmed
+  local ending = last_line:find("--", 1, true) and "\n, nil" or ", nil"
+  local expression = load("return " .. trimmed .. ending, "=-e", "t", globals)
   if expression then
     return expression
   end

@@ -8,6 +8,7 @@ local report = require "runtime.report"
 local sandbox = require "runtime.sandbox"
 local template = require "host.template"
 local tree = require "host.tree"
+local trim = require("text").trim
 
 ---@class diff.Git
 ---@field folder string The real path of the checkout.
@@ -55,7 +56,7 @@ end
 function Git:run(...)
   local output, errors = self:try(...)
   if not output then
-    report.fail(nil, "--base: %s", (errors:gsub("%s+$", ""):gsub("\n+", "\n  ")))
+    report.fail(nil, "--base: %s", (trim(errors):gsub("\n+", "\n  ")))
   end
   return output --[[@as string]]
 end

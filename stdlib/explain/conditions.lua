@@ -7,6 +7,9 @@ local conditions = {}
 
 local KIND_LINE = "\nkind:%s*[\"']?(%w+)"
 
+---How many bytes after a kind its name is looked for.
+local NAME_REACH = 1000
+
 ---The name of a resource that was never written. What its template would compute may be anything,
 ---and so may a name that is not the first field of its metadata.
 ---@param rest string Of the template, after the line with the kind.
@@ -14,7 +17,11 @@ local KIND_LINE = "\nkind:%s*[\"']?(%w+)"
 local function name_in(rest)
   local document = rest:match "^(.-)\n%-%-%-" or rest
   local line = document:match "\nmetadata:%s*{?%s*name:%s*([^\r\n]*)" or ""
-  return line:gsub("{{.*}}", "*"):gsub("{{.*", "*"):match "^[\"']?([^%s\"',}]+)" or "*"
+  local before, computed = line:match "^(.-){{(.*)$"
+  if before then
+    line = before .. "*" .. (computed:match "^.*}}(.*)$" or ""):gsub("{{.*", "*")
+  end
+  return line:match "^[\"']?([^%s\"',}]+)" or "*"
 end
 
 ---@param chart helm.Chart
@@ -24,7 +31,9 @@ local function find_kind(chart, subject)
   for _, template in ipairs(chart.templates) do
     local text = "\n" .. template.content
     for kind, stop in text:gmatch(KIND_LINE .. "()") do
-      if subject:means_kind(kind) and subject:fits_name(name_in(text:sub(stop))) then
+      if
+        subject:means_kind(kind) and subject:fits_name(name_in(text:sub(stop, stop + NAME_REACH)))
+      then
         return kind
       end
     end
@@ -58,7 +67,7 @@ end
 ---@return string path With dots.
 local function keys_to_end(template)
   local keys, columns = {}, {}
-  for margin, key in ("\n" .. template):gmatch "\n([ -]*)[\"']?([%w_./-]+)[\"']?:" do
+  for margin, key in ("\n" .. template):gmatch "\n([ -]*)[\"']?([%w_./][%w_./-]*)[\"']?:" do
     while columns[1] and columns[#columns] >= #margin do
       keys[#keys], columns[#columns] = nil, nil
     end

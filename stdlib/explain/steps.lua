@@ -6,6 +6,7 @@ local report = require "runtime.report"
 local secrets = require "runtime.secrets"
 local syntax = require "host.syntax"
 local trees = require "host.tree"
+local trim = require("text").trim
 local walk = require "explain.walk"
 
 local steps = {}
@@ -70,7 +71,7 @@ local function text_of(link, secrecy)
   end
   local is_recipe = link.text == "" and link.file and link.file:find "%.lua$"
   local text = is_recipe and line_of_recipe(link.file --[[@as string]], link.line) or link.text
-  return secrets.redact(text):match "%S.*%S" or text:match "%S"
+  return text:find "%S" and trim(secrets.redact(text))
 end
 
 ---Everything that a link took the place of, the most recent first.

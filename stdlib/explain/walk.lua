@@ -108,6 +108,8 @@ function walk.takes(steps, first, key, value)
     joined = joined .. "." .. steps[last].key
     if joined == key and steps[last].kind == "key" then
       return last + 1
+    elseif #joined >= #tostring(key) then
+      return nil
     end
   end
 end

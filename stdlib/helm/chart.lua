@@ -137,7 +137,7 @@ local function read(path)
   elseif not files.kind(paths.join(path, "Chart.yaml")) then
     fail_as_no_chart(path)
   end
-  return assemble(chart_files.of_folder(path), (path:gsub("(.)/+$", "%1")), budget, 1)
+  return assemble(chart_files.of_folder(path), path:match "^.*[^/]" or "/", budget, 1)
 end
 
 ---@param chart helm.Chart

@@ -10,6 +10,7 @@ local omissions = require "runtime.omissions"
 local report = require "runtime.report"
 local templates = require "host.template"
 local trees = require "host.tree"
+local trim = require("text").trim
 local values = require "helm.values"
 
 local dependencies = {}
@@ -94,7 +95,7 @@ end
 ---@return Tree? holder Nil if it is enabled. With `key`, the value that switches it off.
 ---@return string? key
 local function find_off_switch(dependency, coalesced, prefix)
-  for path in templates.call("trim", dependency.Condition):gmatch "[^,]+" do
+  for path in trim(dependency.Condition):gmatch "[^,]+" do
     local value = values.at(coalesced, prefix .. path)
     if value == true then
       return nil
@@ -177,9 +178,13 @@ local function nested_at(path, map)
   if path == "." then
     return map
   end
-  local key, rest = path:match "^([^.]*)%.(.*)$"
   local outer = values.new_map()
-  templates.share(outer, key or path, rest and nested_at(rest, map) or map)
+  local holder = outer
+  for key, after in (path .. "."):gmatch "([^.]*)%.()" do
+    local inner = after > #path + 1 and map or values.new_map()
+    templates.share(holder, key, inner)
+    holder = inner
+  end
   return outer
 end
 

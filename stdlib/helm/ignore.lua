@@ -2,6 +2,7 @@
 
 local encoding = require "host.encoding"
 local report = require "runtime.report"
+local trim = require("text").trim
 
 local ignore = {}
 
@@ -22,13 +23,26 @@ local function segments_of(path)
   return segments
 end
 
+---Whether it ends in a backslash, or has a class that is empty or never closed.
+---@param glob string
+---@return boolean
+local function is_malformed(glob)
+  local unescaped = glob:gsub("\\.", "x")
+  for class in unescaped:gmatch "%[[^%]]*%]?" do
+    if not class:find "^%[.+%]$" then
+      return true
+    end
+  end
+  return unescaped:sub(-1) == "\\"
+end
+
 ---@param line string
 ---@param where Position?
 ---@return helm.IgnoreRule
 local function parse_rule(line, where)
   if line:find("**", 1, true) then
     report.fail(where, "Helm does not support ** here; name the folder, or use *")
-  elseif line:gsub("\\.", "x"):gsub("%[%^?[^%]]+%]", "x"):find "[[\\]" then
+  elseif is_malformed(line) then
     report.fail(where, "this pattern has an open [ or ends in a backslash; escape it")
   end
   local negation, glob, slash = line:match "^(!?)(.-)(/?)$"
@@ -49,8 +63,8 @@ function ignore.parse(text, file)
   local rules, number = {}, 0
   for line in (text .. "\n"):gmatch "([^\n]*)\n" do
     number = number + 1
-    local rule = line:match "%S.*%S" or line:match "%S"
-    if rule and rule:sub(1, 1) ~= "#" then
+    local rule = trim(line)
+    if rule:find "^[^#]" then
       rules[#rules + 1] = parse_rule(rule, { file = file, line = number })
     end
   end

@@ -2,8 +2,8 @@
 
 local helm = require "host.helm"
 local report = require "runtime.report"
-local templates = require "host.template"
 local trees = require "host.tree"
+local trim = require("text").trim
 
 local manifests = {}
 
@@ -44,7 +44,7 @@ local HOOKS = {
 local function role_of(doc, hooks)
   local role = "hook"
   for word in (hooks .. ","):gmatch "([^,]*)," do
-    local name = templates.call("trim", word):lower()
+    local name = trim(word):lower()
     if not HOOKS[name] then
       local where = { doc, 'metadata.annotations["helm.sh/hook"]' }
       local hint = report.hint(name, report.keys(HOOKS))

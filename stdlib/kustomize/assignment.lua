@@ -8,6 +8,7 @@ local loader = require "kustomize.loader"
 local report = require "runtime.report"
 local syntax = require "host.syntax"
 local trees = require "host.tree"
+local trim = require("text").trim
 
 local assignment = {}
 
@@ -125,7 +126,7 @@ local function assign_embedded(task, match, query)
   elseif is_json then
     text = syntax.write_json(root, text:find "\n" and text:find "  " and "  " or nil, true, true)
   else
-    text = syntax.write({ root }):match "^%s*(.*%S)"
+    text = trim(syntax.write { root })
   end
   entries.put(match.holder, match.key, text, query.cause[1], query.cause[2])
   return true

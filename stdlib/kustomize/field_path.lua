@@ -5,6 +5,7 @@ local entries = require "kustomize.entries"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
 local trees = require "host.tree"
+local trim = require("text").trim
 
 local field_path = {}
 
@@ -13,13 +14,12 @@ local field_path = {}
 ---@param separator string
 ---@return string[]
 function field_path.parts(path, separator)
-  local parts = {}
-  for _, part in ipairs(entries.split(path, separator)) do
-    local last = parts[#parts]
-    if last and last:find "\\$" then
-      parts[#parts] = last:sub(1, -2) .. separator .. part
+  local pieces, parts, first = entries.split(path, separator), {}, 1
+  for last, piece in ipairs(pieces) do
+    if piece:sub(-1) == "\\" and last < #pieces then
+      pieces[last] = piece:sub(1, -2)
     else
-      parts[#parts + 1] = part
+      parts[#parts + 1], first = table.concat(pieces, separator, first, last), last + 1
     end
   end
   return parts
@@ -29,17 +29,16 @@ end
 ---@param path string
 ---@return string[] steps
 function field_path.split(path)
-  local steps, open = {}, nil
-  for _, part in ipairs(field_path.parts((path:gsub("^%.", "")), ".")) do
-    local step = open and open .. "." .. part or part
-    if step:find "^%[" and not step:find "%]$" then
-      open = step
-    else
-      local is_key = open and not step:find "="
-      steps[#steps + 1], open = is_key and step:gsub("^%[+", ""):gsub("%f[%]]%]+$", "") or step, nil
+  local parts, steps, first = field_path.parts((path:gsub("^%.", "")), "."), {}, 1
+  for last, part in ipairs(parts) do
+    local is_open = parts[first]:find "^%[" and not part:find "%]$"
+    if not is_open or last == #parts then
+      local step = table.concat(parts, ".", first, last)
+      local is_key = last > first and not is_open and not step:find "="
+      steps[#steps + 1] = is_key and step:gsub("^%[+", ""):gsub("%f[%]]%]+$", "") or step
+      first = last + 1
     end
   end
-  steps[#steps + 1] = open
   return steps
 end
 
@@ -216,7 +215,7 @@ local function steps_of(query)
     if query.is_target and step == "" then
       field_path.fail(query, "this path has an empty step; write a key that holds dots as [a.b]")
     end
-    steps[#steps + 1] = query.is_target and step or step:match "^%s*(.*%S)"
+    steps[#steps + 1] = query.is_target and step or step:find "%S" and trim(step)
   end
   return steps
 end

@@ -1,16 +1,11 @@
 -- Label selectors as kubectl's -l takes them: `tier=web,env in (dev,test),!legacy`.
 
 local entries = require "kustomize.entries"
+local trim = require("text").trim
 
 local label_selector = {}
 
 ---@alias label_selector.Test fun(value: string?): boolean
-
----@param text string
----@return string
-local function trim(text)
-  return text:match "%S.*%S" or text:match "%S" or ""
-end
 
 ---@param operation string What follows the key.
 ---@return label_selector.Test?
@@ -50,7 +45,7 @@ local function split(text)
   if not text:find "%S" then
     return {}
   end
-  local masked = text:gsub("%b()", function(set)
+  local masked = text:gsub("%([^()]*%)", function(set)
     return (set:gsub(",", "\0"))
   end)
   local parts = entries.split(masked, ",")

@@ -10,6 +10,7 @@ local paths = require "runtime.paths"
 local report = require "runtime.report"
 local selectors = require "kustomize.selector"
 local shapes = require "kustomize.shapes"
+local trim = require("text").trim
 
 local value_add = {}
 
@@ -82,7 +83,10 @@ end
 ---@param set kustomize.Set
 ---@param config Tree
 function value_add.transform(layer, set, config)
-  local value = (config.value or ""):match "^%s*(.*%S)" or select(2, paths.split(layer.real))
+  local value = trim(config.value or "")
+  if value == "" then
+    value = select(2, paths.split(layer.real))
+  end
   entries.put(config, "value", value, config, "value")
   for _, target in ipairs(targets_of(layer, config)) do
     add_to(set, config, target)

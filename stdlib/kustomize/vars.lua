@@ -79,13 +79,13 @@ end
 ---@param used table<string, true>
 ---@return string
 local function expanded(text, values, used)
-  local parts, start = {}, 1
+  local parts, start, last_bracket = {}, 1, text:match "^.*()%)" or 0
   while true do
     local at = text:find("%$[$(]", start)
     if not at then
       return table.concat(parts) .. text:sub(start)
     end
-    local name = text:match("^%$%(([^)]*)%)", at)
+    local name = at < last_bracket and text:match("^%$%(([^)]*)%)", at) or nil
     local written = name and "$(" .. name .. ")" or text:sub(at, at + 1)
     local value = name and values[name]
     if name and value ~= nil then

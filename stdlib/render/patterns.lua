@@ -17,10 +17,13 @@ function patterns.alternatives(pattern, where)
   for _, current in ipairs(waiting) do
     local before, inner, after = current:match "^(.-){([^{}]*)}(.*)$"
     if inner then
+      local is_taken = {}
       for choice in (inner .. ","):gmatch "(.-)," do
-        local expanded = before .. choice .. after
-        waiting[#waiting + 1] = not seen[expanded] and expanded or nil
-        seen[expanded] = true
+        if not is_taken[choice] and #waiting <= MOST_ALTERNATIVES then
+          local expanded = before .. choice .. after
+          waiting[#waiting + 1] = not seen[expanded] and expanded or nil
+          seen[expanded], is_taken[choice] = true, true
+        end
       end
     else
       table.insert(found, current)
@@ -73,6 +76,9 @@ end
 ---@param where Where?
 ---@return string[] names
 function patterns.find(repository, pattern, where)
+  if #pattern > paths.LONGEST then
+    report.fail(where, "this pattern is longer than the limit of %d bytes", paths.LONGEST)
+  end
   local found, seen = {}, {}
   for _, alternative in ipairs(patterns.alternatives(pattern, where)) do
     match(repository, ".", alternative, found, seen)

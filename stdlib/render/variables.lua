@@ -12,11 +12,12 @@ local FORMS = {
 
 ---@param text string
 ---@param start integer
+---@param may_close boolean Whether there is a `}` to come, which saves a search for one.
 ---@return string? name Nil if the `$` stands for itself.
 ---@return integer next
-local function name_at(text, start)
-  for _, form in ipairs(FORMS) do
-    local name, after = text:match(form, start)
+local function name_at(text, start, may_close)
+  for position = may_close and 1 or 2, #FORMS do
+    local name, after = text:match(FORMS[position], start)
     if name then
       return name, after
     end
@@ -31,8 +32,9 @@ end
 return function(text, variables, where)
   local pieces, position = {}, 1
   local dollar = text:find("$", position, true)
+  local last_brace = dollar and text:match "^.*()}" or 0
   while dollar do
-    local name, after = name_at(text, dollar + 1)
+    local name, after = name_at(text, dollar + 1, dollar < last_brace)
     local value = (not name or name == "$") and "$" or variables[name]
     if not value then
       report.warn(

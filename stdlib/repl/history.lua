@@ -57,7 +57,7 @@ local function spells_secret(entry)
       if
         is_suspect
         or is_telling(token.text:match "^.*[:=]" or "")
-        or token.text:find "://[^/]*:[^/]*@"
+        or token.text:find "://[^/:]*:[^/]*@"
       then
         return true
       end
@@ -105,7 +105,7 @@ end
 ---@param entry string
 ---@param globals table
 function history.add(entry, globals)
-  entry = entry:gsub("%s+$", "")
+  entry = entry:match "^.*%S" or ""
   terminal.remember(entry)
   local entries, kept = file.load(), {}
   if not entries then

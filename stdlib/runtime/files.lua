@@ -48,7 +48,7 @@ end
 ---@return string
 function files.locate(path)
   local beside_recipe = paths.join(files.base, path)
-  if beside_recipe == path or not is_in_argument(path) then
+  if beside_recipe == path or #path > paths.LONGEST or not is_in_argument(path) then
     return beside_recipe
   end
   local is_reachable, kind = report.try(host.kind, beside_recipe)

@@ -2,6 +2,9 @@
 
 local paths = {}
 
+---No system takes a path of more bytes.
+paths.LONGEST = 4096
+
 ---The pattern is anchored, since "/+$" would take quadratic time over a run of slashes.
 ---@param path string Or a URL.
 ---@return string

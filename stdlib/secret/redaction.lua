@@ -6,6 +6,7 @@ local host = require "host.secret"
 local parameters = require "argo.parameters"
 local syntax = require "host.syntax"
 local template = require "host.template"
+local trim = require("text").trim
 
 local redaction = {}
 
@@ -48,7 +49,7 @@ function redaction.add(text)
   host.add(template.call("urlquery", text))
   -- A block scalar indents each line, and a recipe may trim them.
   for line in text:gmatch "[^\r\n]+" do
-    local trimmed = line:match "%S.*%S" or ""
+    local trimmed = trim(line)
     if trimmed ~= text and #trimmed >= SHORTEST_PART then
       add_quoted_forms(trimmed)
     end

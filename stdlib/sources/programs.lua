@@ -2,6 +2,7 @@
 
 local host = require "host.programs"
 local report = require "runtime.report"
+local trim = require("text").trim
 local url = require "sources.url"
 
 local programs = {}
@@ -13,7 +14,7 @@ local programs = {}
 ---@param purpose programs.Purpose
 ---@param reason string
 function programs.fail(purpose, reason)
-  reason = url.public(reason):gsub("%s+$", ""):gsub("[\r\n]+", "\n  ")
+  reason = trim(url.public(reason)):gsub("[\r\n]+", "\n  ")
   report.fail(purpose.where, "cannot download %s: %s", purpose.name, reason)
 end
 

@@ -264,4 +264,17 @@ run -e 'io.write(json.dump { helm.template "hollow", kustomize.build "hollow", a
   argo.expand { spec = { generators = {} } } })'
 prints "no resources are still a list" "[[],[],[],[]]"
 
+put ignoring/Chart.yaml <<<'{ apiVersion: v2, name: ignoring, version: 1.0.0 }'
+put ignoring/templates/a.yaml <<<'{ apiVersion: v1, kind: ConfigMap, metadata: { name: a } }'
+for rule in '[' 'a[]' '[a][b' '[a\]' "a\\"; do
+  echo "$rule" >ignoring/.helmignore
+  run render ignoring
+  fails "$rule is no rule" ".helmignore:1: this pattern has an open ["
+done
+for rule in '[[a].yaml' '[a\]].y[a]ml' $'\xc2\xa0a.yaml\t'; do
+  echo "$rule" >ignoring/.helmignore
+  run render ignoring
+  is "$rule is one" "$status:$out" 0:
+done
+
 done_testing

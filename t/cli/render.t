@@ -211,4 +211,13 @@ prints "output is not read back as input" ""
 run -e 'argo.render(docs)' plain/b.yaml
 fails "argo.render takes Applications only" "not ConfigMap/b"
 
+put awkward/Chart.yaml <<<'{ apiVersion: v2, name: awkward, version: 1.0.0 }'
+put awkward/templates/map.yaml <<<'{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { a: "{{ .Values.a }}" } }'
+application a "$(at awkward "helm: { parameters: [{ name: a, value: '\${ARGOCD_APP_NAME}-\${b-\${c' }] }")" >awkward.yaml
+render awkward.yaml
+ok "a brace that is never closed is dropped, after one that is" holds "$out" 'a: "a-b-c"'
+application a "$(at awkward "helm: { valueFiles: ['$(printf 'a/%.0s' {1..2048})*'] }")" >awkward.yaml
+render awkward.yaml
+fails "a pattern that is longer than any path" awkward.yaml: "limit of 4096 bytes"
+
 done_testing

@@ -119,6 +119,17 @@ test("freezing keeps a template, and the input where a template reads it", funct
   test.equal(freeze_alike(set)[1].list.template, entry.plugin.template)
 end)
 
+test("freezing sees the input read past braces that pair badly", function()
+  for _, action in ipairs { '{{ print "{" . }}', '{{ print "}" . }}', '{{ print "{{}}" . }}' } do
+    local set = sets.with(shards(1))
+    set.spec.template.metadata.annotations = { all = action }
+    test.equal(
+      argo.freeze(set).spec.generators[1].list.elements[1].generator.input.parameters.count,
+      1
+    )
+  end
+end)
+
 test("results that look like templates stay text when frozen", function()
   argo.generator("braces", function()
     return { { name = "a", text = "{{ .id }}", nothing = null, values = "v" } }

@@ -108,6 +108,11 @@ agrees "the plugin for Secrets" "$(plugin generators SecretGenerator 'literals: 
 agrees "adding a part to a path" "$(plugin transformers ValueAddTransformer 'value: x, targets: [{ selector: { name: web }, fieldPath: metadata/labels/tier, filePathPosition: 2 }]')"
 agrees "adding to items of lists" "$(plugin transformers ValueAddTransformer 'value: "7", targets: [{ selector: { name: web }, fieldPath: "spec/template/spec/containers/[name=new]/image" }, { selector: { name: web }, fieldPath: spec/template/spec/containers/0/ports/-/hostPort }]')"
 both_refuse "and across a list" "$(plugin transformers ValueAddTransformer 'value: x, targets: [{ selector: { name: web }, fieldPath: spec/template/spec/containers/image }]')"
+for selector in ' tier in ( one , two ) , !old ' 'tier notin (one,two),tier'; do
+  agrees "the selector '$selector'" "patches: [{ target: { labelSelector: '$selector' }, patch: '{ kind: Any, metadata: { name: any, annotations: { a: b } } }' }]"
+done
+both_refuse "a set within a set" "patches: [{ target: { labelSelector: 'tier in ((one,two),three)' }, patch: '{ kind: Any, metadata: { name: any } }' }]"
+agrees "a blank value to add" "$(plugin transformers ValueAddTransformer 'value: " ", targets: [{ fieldPath: " metadata /annotations/a\\/b\\/c" }]')"
 both_refuse "a plugin that is not built in" "$(plugin transformers LabelsTransformer 'labels: { a: b }')"
 both_refuse "a prefix without field specs" "$(plugin transformers PrefixSuffixTransformer 'prefix: a-')"
 
