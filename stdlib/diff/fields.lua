@@ -74,24 +74,24 @@ end
 ---@param path string
 ---@param old any
 ---@param new any
----@param hides_passwords boolean?
+---@param name string? What may tell that it is a password. Without it, none is hidden.
 ---@return diff.Field
-local function new_field(path, old, new, hides_passwords)
+local function new_field(path, old, new, name)
   local are_texts = type(old) == "string" and type(new) == "string"
-  local is_password = hides_passwords and passwords.is_telling(path)
+  local is_password = name and passwords.is_telling(name)
   if are_texts and not is_password and (old .. new):find("\n", 1, true) then
     -- A secret of several lines could not be recognised in any one of them.
     old, new = secrets.redact(old), secrets.redact(new)
     local lines = host.lines(old, new, CONTEXT_LINES)
-    if hides_passwords then
+    if name then
       passwords.hide_in_rows(lines, old, new)
     end
     if #lines > 0 then
       return { path = path, lines = lines }
     end
     old, new = secrets.REDACTED, secrets.REDACTED
-  elseif hides_passwords then
-    old, new = passwords.hidden(old, path), passwords.hidden(new, path)
+  elseif name then
+    old, new = passwords.hidden(old, name), passwords.hidden(new, name)
   end
   return {
     path = path,
@@ -107,7 +107,7 @@ end
 ---@return diff.Field
 function fields.whole(old, new, for_review)
   local hides_passwords = for_review and Application.kind_of(old or new) ~= nil
-  return new_field("", without_secrets(old), without_secrets(new), hides_passwords)
+  return new_field("", without_secrets(old), without_secrets(new), hides_passwords and "" or nil)
 end
 
 ---@param old any
@@ -130,7 +130,8 @@ function fields.between(old, new, for_review)
       after = shown(after, difference.new_path, new, new_hidden)
     end
     if not (for_review and difference.is_unordered) or order_matters(difference, new) then
-      local field = new_field(difference.path, before, after, hides_passwords)
+      local name = hides_passwords and passwords.name_of(difference, old, new) or nil
+      local field = new_field(difference.path, before, after, name)
       field.is_order = difference.is_order or nil
       if for_review then
         field.is_immutable = is_immutable(difference, old, new) or nil

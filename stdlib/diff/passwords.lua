@@ -2,6 +2,7 @@
 -- Secret. Nothing marks them, so they are known by their names.
 
 local lists = require "runtime.lists"
+local outline = require "diff.outline"
 local secrets = require "runtime.secrets"
 local tree = require "host.tree"
 
@@ -31,51 +32,79 @@ end
 ---@param value string
 ---@return boolean
 local function may_be_password(value)
-  return not (NOT_PASSWORDS[value] or value:find "^[{$]{" or value:find "^<path:")
+  return not (NOT_PASSWORDS[value] or value:find "^[\"']?[{$]{" or value:find "^[\"']?<path:")
 end
 
----What stands between quotes, or else the first word.
----@param line string
----@param start integer
----@return string
-local function value_at(line, start)
-  local _, quoted = line:match("^([\"'])(.-)%1%f[%s,}%]\0]", start)
-  return quoted or line:match("^[^%s,}]*", start)
-end
-
-local KEY = "()%f[%w_.-]([%w_.-]+)[\"']?[:=] *()"
-
----Finds the first password in a line of YAML or JSON.
----@param line string
----@param item_name string The latest `name`, which says what a `value` is.
----@return integer? key_start
----@return integer? value_start
-local function find_password(line, item_name)
-  for key_start, key, value_start in line:gmatch(KEY) do
-    item_name = key == "name" and value_at(line, value_start) or item_name
-    local name = key == "value" and item_name or key
-    if passwords.is_telling(name) and may_be_password(value_at(line, value_start)) then
-      return math.tointeger(key_start), value_start
+---@param lines outline.Line[]
+---@return table<outline.Map, boolean> Of those with a `name`: whether it says that the `value` is one.
+local function telling_maps(lines)
+  local maps = {}
+  for _, line in ipairs(lines) do
+    for _, key in ipairs(line.keys) do
+      if key.name == "name" then
+        maps[key.map] = maps[key.map] or passwords.is_telling(key.value)
+      end
     end
   end
+  return maps
+end
+
+---@param lines outline.Line[]
+---@return table<outline.Line, outline.Key> The first key with a password, in each line that has one.
+local function find_passwords(lines)
+  local maps, found, follows_telling_name = telling_maps(lines), {}, false
+  for _, line in ipairs(lines) do
+    for _, key in ipairs(line.keys) do
+      local map, is_telling = key.map, passwords.is_telling(key.name)
+      if key.name == "name" then
+        follows_telling_name = maps[map]
+      elseif key.name == "value" then
+        if maps[map] == nil then
+          -- The outline may have parted it from its name.
+          maps[map] = follows_telling_name
+            or passwords.is_telling(map.parent and map.parent.name or "")
+        end
+        is_telling = maps[map]
+      end
+      found[line] = found[line] or is_telling and may_be_password(key.value) and key or nil
+    end
+  end
+  return found
 end
 
 ---@param text string
 ---@param masks table<string, string> Gains what to show in place of each line with a password.
 local function add_masks(text, masks)
-  -- A password goes on in the lines that are indented further than its key.
-  local item_name, key_column = "", math.huge
-  for line in text:gmatch "[^\n]+" do
-    local column = line:find "%S" or math.huge
-    if column > key_column then
-      masks[line] = line:match "^ *" .. secrets.REDACTED
+  local lines = outline.of(text)
+  local found, latest = find_passwords(lines), nil
+  for _, line in ipairs(lines) do
+    local key = found[line]
+    if latest and outline.is_below(line, latest) then
+      masks[line.text] = line.text:match "^ *" .. secrets.REDACTED
     else
-      local key_start, value_start = find_password(line, item_name)
-      masks[line] = value_start and line:sub(1, value_start - 1) .. secrets.REDACTED or masks[line]
-      key_column = key_start or math.huge
-      item_name = line:match "^[ -]*[\"']?name[\"']?: *(%S+)" or item_name
+      if key and key.value_start then
+        masks[line.text] = line.text:sub(1, key.value_start - 1) .. secrets.REDACTED
+      end
+      latest = line.is_aside and latest or key
     end
   end
+end
+
+---What may tell that a field is a password: its path, or the `name` beside a `value`, which a path
+---lacks where items are paired by position.
+---@param difference host.Difference
+---@param old Tree
+---@param new Tree
+---@return string
+function passwords.name_of(difference, old, new)
+  for _, side in ipairs { { old, difference.old_path }, { new, difference.new_path } } do
+    local holder = side[2] and side[2]:match "^(.*)%.value$"
+    local name = holder and tree.get(side[1], holder .. ".name")
+    if type(name) == "string" and passwords.is_telling(name) then
+      return name
+    end
+  end
+  return difference.path
 end
 
 ---A password that has changed still shows as a changed line.

@@ -203,6 +203,7 @@ omits "so are the items of a SecretList" aGlkZGVu
 run diff a.yaml b.yaml --ignore kind
 fails "--ignore cannot disguise a Secret" "cannot take out the kind"
 
+TAB=$'\t'
 # with_values SUFFIX: prints an Application whose passwords and other values end in SUFFIX.
 with_values() {
   cat <<END
@@ -221,6 +222,7 @@ spec:
         auth: { password: hidden-$1, existingSecret: name-$1, api_key: 777777$1, token: "<path:vault-$1>" }
         privateKey: "hidden-first\\nhidden-$1"
         odd: { password: ",hidden-$1", passphrase: "true hidden-$1", token: [hidden-$1] }
+        twice: [{ value: hidden-$1, name: A_TOKEN }, { value: hidden-again-$1, name: A_TOKEN }, { value: sound-$1 }]
       values: |
         privateKey: |
           hidden-first
@@ -244,13 +246,63 @@ spec:
         passphrase: folded over
           hidden-line-$1
         emptyPassword: "" # empty-$1
+        below:
+          password:
+            # why
+            hidden-$1
+            hidden-more-$1
+          token:
+            |
+            hidden-$1
+          passphrase:
+            "hidden-$1: or not"
+          apiKey:
+          - hidden-$1
+          - hidden-more-$1
+          example.com/privateKey: |
+            hidden-$1
+          spacedPassword :${TAB}hidden-$1
+          dbPassword:
+            existingSecret: map-$1
+            value: hidden-$1
+          nullPassword:
+          after: after-$1
+          laterPassword:
+            {{ .later$1 }}
+        backwards:
+          - value: hidden-$1
+            name: FIRST_TOKEN
+          - value: shape-$1
+            name: SHAPE
+          - value: |
+              - name: hidden-$1
+        # note: all on lines of their own
+            name:
+              BLOCK_TOKEN
+          - name: BELOW_TOKEN
+            value:
+              hidden-below-$1
+          - { value: hidden-$1, name: FLOW_TOKEN }
+          - { value: size-$1, name: SIZE }
+        json: |
+          [{"value": "smell-$1", "name": "SMELL"}, {"value": "hidden-$1", "name": "LINE_TOKEN"},
+            {
+              "value": "hidden-$1",
+              "name": "JSON_TOKEN"
+            },
+            {
+              "value": "taste-$1",
+              "name": "TASTE"
+            }
+          ]
 END
 }
 for format in text json markdown; do
   for old in "$(with_values 1)" ""; do
     compare "$old" "$(with_values 2)" --stop-at-apps --format $format
     is "$format hides the passwords of an Application" "$(grep -c 'hidden-\|777777' <<<"$out$err")" 0
-    shows "and nothing else" user-2 name-2 vault-2 tag-2 host-2 switch-2 empty-2 colour-2
+    shows "and nothing else" user-2 name-2 vault-2 tag-2 host-2 switch-2 empty-2 colour-2 \
+      map-2 after-2 later2 shape-2 size-2 smell-2 taste-2 sound-2
   done
 done
 compare "$(with_values 1)" "$(with_values 1 | sed s/hidden-same/hidden-other/)" --stop-at-apps
