@@ -193,8 +193,10 @@ function charts.parsed(template)
   return template.parsed
 end
 
----@type table<string, helm.Chart> By real path.
-local loaded = {}
+---By path, as given and real. What is read, parsed or planned for a chart warns only the first time,
+---so the charts that were loaded while warnings were dropped are kept apart.
+---@type table<string, helm.Chart>, table<string, helm.Chart>
+local loaded_aloud, loaded_silently = {}, {}
 
 ---@type table<string, true> By real path: the charts whose dependencies are being looked for.
 local loading = {}
@@ -204,8 +206,10 @@ local loading = {}
 ---@param path string A folder or a .tgz, from the working folder.
 ---@return helm.Chart chart Shared, and not to be changed.
 function charts.load(path)
-  local real = host.resolve(path)
+  local loaded = report.drops_warnings() and loaded_silently or loaded_aloud
+  local real = loaded[path] and path or host.resolve(path)
   if loaded[real] then
+    loaded[path] = loaded[real]
     return loaded[real]
   end
   local chart = read(path)
@@ -225,7 +229,7 @@ function charts.load(path)
   for _, template in ipairs(chart.templates) do
     charts.parsed(template)
   end
-  loaded[real] = chart
+  loaded[real], loaded[path] = chart, chart
   return chart
 end
 

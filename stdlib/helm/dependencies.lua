@@ -3,6 +3,7 @@
 -- Helm looks at a chart's subcharts only if it has a `dependencies` field. Below a chart without
 -- one, all take part under their own names, whatever their conditions and aliases say.
 
+local fields = require "host.fields"
 local helm = require "host.helm"
 local lists = require "runtime.lists"
 local metadata = require "helm.metadata"
@@ -117,6 +118,37 @@ local function find_off_switch(dependency, coalesced, prefix)
   return false_tag and tags, false_tag
 end
 
+---@param chart helm.Chart
+---@param names table<string, true> Gains every name that a chart below it may go by.
+local function add_names_below(chart, names)
+  for _, dependency in ipairs(chart.metadata.Dependencies or {}) do
+    names[metadata.name_in_parent(dependency)] = true
+  end
+  for _, subchart in ipairs(chart.subcharts) do
+    names[subchart.metadata.Name] = true
+    add_names_below(subchart, names)
+  end
+end
+
+---The entries of the values that can bear on the choices in a subchart. Each subchart copies what it
+---is given, so with all of them the work would grow as the square of their number.
+---@param coalesced Tree
+---@param chart helm.Chart
+---@param prefix string That of its conditions.
+---@return Tree
+local function relevant_values(coalesced, chart, prefix)
+  local names, relevant = lists.as_set { "global", "tags", prefix:match "^[^.]*" }, values.new_map()
+  add_names_below(chart, names)
+  for name in pairs(names) do
+    if trees.kind(coalesced[name]) then
+      templates.share(relevant, name, coalesced[name])
+    elseif coalesced[name] ~= nil then
+      fields.copy(relevant, name, coalesced, name)
+    end
+  end
+  return relevant
+end
+
 ---@param part helm.Part With all its subcharts.
 ---@param outer_values Tree Helm puts the defaults of each chart at the top of these.
 ---@param prefix string
@@ -127,7 +159,8 @@ local function choose(part, outer_values, prefix)
     return part
   end
   local candidates = candidates_of(chart)
-  local coalesced = values.for_conditions(new_part(chart, part.name, candidates), outer_values)
+  local given = prefix == "" and outer_values or relevant_values(outer_values, chart, prefix)
+  local coalesced = values.for_conditions(new_part(chart, part.name, candidates), given)
 
   local enabled, disabled, children = {}, {}, {}
   for _, dependency in ipairs(chart.metadata.Dependencies) do
@@ -188,18 +221,13 @@ local function nested_at(path, map)
   return outer
 end
 
----@class helm.FailedImport
----@field where Where
----@field path string
-
 ---The same parts, with `import-values` among their defaults. Only defaults are ever imported.
 ---@param part helm.Part
----@param failures helm.FailedImport[] Added to.
 ---@return helm.Part
-function dependencies.with_imports(part, failures)
+function dependencies.with_imports(part)
   local children = {}
   for position, child in ipairs(part.children) do
-    children[position] = dependencies.with_imports(child, failures)
+    children[position] = dependencies.with_imports(child)
   end
   local result = new_part(part.chart, part.name, children, part.dependencies)
   if #part.dependencies == 0 then
@@ -214,7 +242,7 @@ function dependencies.with_imports(part, failures)
       if trees.kind(exported) == "map" then
         helm.fill(imported, nested_at(import.parent, exported))
       else
-        table.insert(failures, { where = dependency.where, path = path })
+        report.warn(dependency.where, "nothing is imported from %s, as it is no map", path)
       end
     end
   end

@@ -4,7 +4,6 @@ local chart_object = require "helm.chart_object"
 local charts = require "helm.chart"
 local dependencies = require "helm.dependencies"
 local lists = require "runtime.lists"
-local report = require "runtime.report"
 local templates = require "host.template"
 
 local plans = {}
@@ -22,7 +21,6 @@ local plans = {}
 ---@field steps helm.Step[] In the order that they run in.
 ---@field printed helm.Step[] Those whose output counts, by name.
 ---@field crds helm.File[]
----@field failed_imports helm.FailedImport[]
 ---@field chart_objects table<helm.Part, Tree> What each part knows as .Chart.
 
 ---@param plan helm.Plan
@@ -64,18 +62,9 @@ end
 ---@param chosen helm.Part
 ---@return helm.Plan
 local function new_plan(chosen)
-  local failed_imports = {}
-  local root = dependencies.with_imports(chosen, failed_imports)
+  local root = dependencies.with_imports(chosen)
   local set = templates.new_set(charts.DIALECT)
-  local plan = {
-    root = root,
-    set = set,
-    steps = {},
-    printed = {},
-    crds = {},
-    chart_objects = {},
-    failed_imports = failed_imports,
-  }
+  local plan = { root = root, set = set, steps = {}, printed = {}, crds = {}, chart_objects = {} }
   local by_name, all = {}, {}
   gather(plan, root, root.name, by_name)
   for name, step in pairs(by_name) do
@@ -105,12 +94,7 @@ function plans.of(chart, supplied)
   local key = dependencies.describe(chosen)
   known[chart] = known[chart] or {}
   known[chart][key] = known[chart][key] or new_plan(chosen)
-  local plan = known[chart][key]
-  -- Each render warns, since the one that made the plan may have had its warnings dropped.
-  for _, import in ipairs(plan.failed_imports) do
-    report.warn(import.where, "nothing is imported from %s, as it is no map", import.path)
-  end
-  return plan
+  return known[chart][key]
 end
 
 return plans

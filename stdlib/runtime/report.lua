@@ -23,6 +23,14 @@ function report.warn(where, format, ...)
   host.warn(where, format:format(...))
 end
 
+---Whether warnings go unheard for now, as while an Application is only searched.
+---@return boolean
+function report.drops_warnings()
+  local drops = host.drop_warnings(false)
+  host.drop_warnings(drops)
+  return drops
+end
+
 ---The place of a key's value, whatever characters the key holds.
 ---@param holder Tree
 ---@param key string|integer

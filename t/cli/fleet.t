@@ -138,6 +138,10 @@ for name in first second; do
 done >importers.yaml
 render importers.yaml --app second --jobs 1
 ok "nor does it use up the warning of a chart that a chosen one shares" holds "$err" "nothing is imported"
+mkdir importer/templates
+iconv -t UTF-16 <<<'# empty' | tee importer/.helmignore importer/{,charts/part/}templates/_wide.tpl >/dev/null
+render importers.yaml --app second --jobs 1
+ok "or those from reading its files" holds "$err" importer/{.helmignore,{,charts/part/}templates/_wide.tpl}":1: warning"
 render searched.yaml --app chosen --set a=1
 ok "values that reach nothing warn" holds "$err" "--set and --values reach only"
 render searched/values.yaml

@@ -277,4 +277,22 @@ for rule in '[[a].yaml' '[a\]].y[a]ml' $'\xc2\xa0a.yaml\t'; do
   is "$rule is one" "$status:$out" 0:
 done
 
+# depends FOLDER NAME [FIELDS]: makes a chart that depends on one other.
+depends() {
+  put "$1/Chart.yaml" <<<"{ apiVersion: v2, name: ${1##*/}, version: 1.0.0, dependencies: [{ name: $2, version: 1.0.0, ${3:-} }] }"
+}
+depends top middle
+depends top/charts/middle low
+depends top/charts/middle/charts/low leaf 'alias: last, condition: "last.on,global.on", tags: [leaves]'
+put top/charts/middle/charts/low/charts/leaf/Chart.yaml <<<'{ apiVersion: v2, name: leaf, version: 1.0.0 }'
+put top/charts/middle/charts/low/charts/leaf/templates/a.yaml <ignoring/templates/a.yaml
+run render top --set last.on=false
+ok "a deep subchart is not switched off from the top" holds "$out" ConfigMap
+for switch in middle.low.last.on global.on tags.leaves; do
+  run render top --set $switch=false
+  is "but by $switch" "$status:$out" 0:
+done
+run render top --set last=1
+fails "and, as in Helm, its name must not hold a scalar at the top" "--set" "last holds the values of a subchart"
+
 done_testing

@@ -144,21 +144,21 @@ local function file_parameters(source, settings)
   return flags
 end
 
----@type table<string, helm.Chart> By path.
-local known = {}
+---@type table<string, true> By path.
+local is_chart = {}
 
 ---@param source render.Source
 ---@return helm.Chart
 local function load_chart(source)
-  if not known[source.path] and not source:has_file "Chart.yaml" then
+  if not is_chart[source.path] and not source:has_file "Chart.yaml" then
     report.fail(
       { source.spec, "helm" },
       "this source has Helm settings, but %s has no Chart.yaml",
       source.path
     )
   end
-  known[source.path] = known[source.path] or charts.load(source.path)
-  return known[source.path]
+  is_chart[source.path] = true
+  return charts.load(source.path)
 end
 
 helm.prepare = load_chart
