@@ -1,7 +1,7 @@
 /* A libfyaml event parser that keeps its errors instead of printing them.
  *
- * It is the strict JSON reader, and a second opinion on the wording of YAML syntax errors. It never
- * reads YAML data: version 0.7 drops some without a word. */
+ * It is the strict JSON reader, and never sees YAML: version 0.7 drops some valid data without a
+ * word, and on some invalid texts it hangs or frees memory twice. */
 #ifndef CORE_FYAML_H
 #define CORE_FYAML_H
 

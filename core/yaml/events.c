@@ -1,12 +1,8 @@
 #include "core/yaml/events.h"
 
 #include "core/buffer.h"
-#include "core/fyaml.h"
 #include "core/scan.h"
 #include "core/utf8.h"
-
-/* libfyaml needs a hundred times the size of a long flow line, so it sees short documents only. */
-enum { LONGEST_SECOND_OPINION = 256 << 10 };
 
 static void release(void *resource) {
   Events *events = resource;
@@ -101,29 +97,6 @@ static _Noreturn void fail_on_encoding(const Events *events) {
           (unsigned)events->parser.problem_value);
 }
 
-/* libfyaml's wording, which is often clearer, if it finds its first fault on the same line. */
-static const char *second_opinion(const Events *events, size_t offset) {
-  size_t end = text_find(events->text, TEXT("\n---"), offset);
-  Text text = text_slice(events->text, events->document,
-                         end == TEXT_NOT_FOUND ? events->text.length : end + 1);
-  if (text.length > LONGEST_SECOND_OPINION) return NULL;
-  // libfyaml never returns from a directive that ends in part of a character.
-  if (utf8_valid_length(text) < text.length) return NULL;
-
-  Fyaml fyaml;
-  fyaml_open(events->heap, &fyaml, text, FYPCF_JSON_NONE | FYPCF_SLOPPY_FLOW_INDENTATION);
-  while (fyaml_next(&fyaml))
-    ;
-  const struct fy_diag_error *error = fyaml_error(&fyaml);
-  size_t line = events->document;
-  for (int i = 0; error && i < error->line; i++)
-    line = next_line(events->text, line);
-  bool agrees = error && line == line_start(events->text, offset);
-  const char *wording = agrees ? text_copy(events->heap, text_of(error->msg)).bytes : NULL;
-  cleanup_run(events->heap);
-  return wording;
-}
-
 /* Text that is pasted from a web page has them. A key that lacks its space fails a line later. */
 static bool is_near_no_break_space(Text text, size_t offset) {
   size_t start = line_start(text, offset);
@@ -156,9 +129,8 @@ static _Noreturn void fail_on_syntax(Events *events) {
   events_check_for_template(events, offset);
 
   Buffer message = buffer_new(events->heap);
-  const char *wording = second_opinion(events, offset);
-  buffer_add_string(&message, wording ? wording : parser->problem);
-  if (!wording && parser->context) buffer_format(&message, " %s", parser->context);
+  buffer_add_string(&message, parser->problem);
+  if (parser->context) buffer_format(&message, " %s", parser->context);
   if (line_start(events->text, opener) != line_start(events->text, offset) &&
       is_one_of(events->text.bytes[opener], "[{\"'"))
     buffer_format(&message, " (inside the %c opened at %s)", events->text.bytes[opener],

@@ -20,6 +20,7 @@ refuses(yaml.parse, "a: 1\nb: \27\n", ":2:", "U+001B")
 refuses(yaml.parse, "a: 1\n---\nb: 2\n", ":3:", "yaml.parse_all")
 refuses(json.parse, '{\n  "a": 1,\n}', ":3:", "invalid JSON")
 refuses(yaml.parse_all, "a: 1\n\u{FEFF}---\nb: 2\n", ":2:", "byte order mark")
+refuses(yaml.parse, "? b\n#\n c:\t?\u{FEFF}", ":3:", "invalid YAML")
 refuses(json.parse, "", "empty")
 for _, text in ipairs {
   "{a: 1}",
