@@ -36,6 +36,7 @@ struct Slot {
   uint8_t style;                    /* Style of the value that was read here */
   bool explicit_key;                /* written with `?` */
   bool merges;                      /* a `<<` entry; the entries it brings in point to it */
+  bool own_tags;                    /* a document with a %TAG line, or a tagged value in one */
 };
 
 struct Layout {

@@ -38,35 +38,46 @@ void start_line(Writer *writer, int32_t indent) {
   }
   writer->compact = false;
   writer->block.open = false;
-  writer->resume = NULL;
 }
 
-/* Copies the line break at `at`, if there is one, and returns what follows it. */
-static size_t copy_break(Writer *writer, const Source *source, size_t at) {
-  Text text = text_slice(source->text, at, at + break_length(source->text, at));
+/* Writes the line break at `at` as the output has them, and returns what follows it. */
+static size_t convert_break(Writer *writer, Text text, size_t at) {
+  size_t length = break_length(text, at);
   // Inside a scalar, U+2028 and U+2029 are content; every other break reads as a line feed.
-  bool is_foreign = source != writer->home && text.length > 0 && text.length < 3;
-  write_text(writer, is_foreign ? writer->newline : text);
-  return at + text.length;
+  write_text(writer,
+             length == 1 || length == 2 ? writer->newline : text_slice(text, at, at + length));
+  return at + length;
+}
+
+/* Copies the break that ends a line outside any scalar, if there is one. */
+static void copy_break(Writer *writer, const Source *source, size_t at) {
+  if (source == writer->home) {
+    write_text(writer, text_slice(source->text, at, at + break_length(source->text, at)));
+  } else {
+    convert_break(writer, source->text, at);
+  }
+}
+
+static bool starts_with_marker(Text text) {
+  return text_starts_with(text, TEXT("---")) || text_starts_with(text, TEXT("..."));
 }
 
 /* Whether the text at `at` could mean something else at the very start of a line. */
 static bool could_be_marker(Text text, size_t at) {
   Text rest = text_from(text, at);
-  return text_starts_with(rest, TEXT("---")) || text_starts_with(rest, TEXT("...")) ||
-         text_starts_with(rest, TEXT("%")) || text_starts_with(rest, TEXT(UTF8_BOM));
+  return starts_with_marker(rest) || text_starts_with(rest, TEXT("%")) ||
+         text_starts_with(rest, TEXT(UTF8_BOM));
 }
 
-bool would_become_marker(const Writer *writer, const Slot *slot) {
-  Text text = slot_text(slot);
-  return is_at_line_start(writer) && could_be_marker(text, slot->start) &&
-         !is_line_start(text, slot->start);
+bool would_become_marker(const Writer *writer, Text text, size_t at) {
+  return is_at_line_start(writer) && could_be_marker(text, at) && !is_line_start(text, at);
 }
 
 void indent_marker_before(Writer *writer, size_t end) {
   enum { MARKER = 3 };
   Text text = buffer_text(&writer->out);
-  if (end < MARKER || !is_line_start(text, end - MARKER) || !could_be_marker(text, end - MARKER))
+  if (end < MARKER || !is_line_start(text, end - MARKER) ||
+      !starts_with_marker(text_from(text, end - MARKER)))
     return;
   if (!is_blank(text.bytes[end]) && !break_length(text, end)) return;
   buffer_extend(&writer->out, 1);
@@ -75,15 +86,12 @@ void indent_marker_before(Writer *writer, size_t end) {
   *marker = ' ';
 }
 
-/* Writes the indentation of the line at `line`, and returns where its spaces end. */
-static size_t copy_indentation(Writer *writer, Text text, size_t line, size_t end, int32_t shift) {
-  size_t content = skip_spaces(text, line);
-  if (content > end) content = end;
-  if (content == line && is_line_end(text, content)) return content;
-
+/* Writes spaces for the indentation from `line` to `content`. */
+static void write_indentation(Writer *writer, Text text, size_t line, size_t content,
+                              int32_t shift) {
+  if (content == line && is_line_end(text, content)) return;
   int32_t indent = (int32_t)(content - line) + shift;
   write_spaces(writer, indent < 1 && content > line && could_be_marker(text, content) ? 1 : indent);
-  return content;
 }
 
 /* In JSON, the breaks that are not ASCII are ordinary characters of a string. */
@@ -100,24 +108,36 @@ static size_t copy_to_line_end(Writer *writer, const Source *source, size_t star
   return at;
 }
 
-void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
-  if (shift == 0 && source == writer->home) {
-    write_text(writer, text_slice(source->text, start, end));
-    return;
+void move_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
+  Text text = source->text;
+  while ((start = copy_to_line_end(writer, source, start, end)) < end) {
+    size_t line = convert_break(writer, text, start);
+    start = writer->json ? skip_spaces(text, line) : skip_blanks(text, line);
+    if (start > end) start = end;
+    write_indentation(writer, text, line, start, shift);
   }
-  while ((start = copy_to_line_end(writer, source, start, end)) < end)
-    start = copy_indentation(writer, source->text, copy_break(writer, source, start), end, shift);
 }
 
-void copy_lines(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
-  if (shift == 0 && source == writer->home) {
+void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
+  if (is_in_place(writer, source, shift)) {
     write_text(writer, text_slice(source->text, start, end));
+  } else {
+    move_inline(writer, source, start, end, shift);
+  }
+}
+
+void copy_block_lines(Writer *writer, const Source *source, size_t start, size_t end,
+                      int32_t shift) {
+  Text text = source->text;
+  if (is_in_place(writer, source, shift)) {
+    write_text(writer, text_slice(text, start, end));
     return;
   }
-  while (start < end) {
-    start = copy_indentation(writer, source->text, start, end, shift);
-    start = copy_to_line_end(writer, source, start, end);
-    if (start < end) start = copy_break(writer, source, start);
+  while ((start = copy_to_line_end(writer, source, start, end)) < end) {
+    size_t line = convert_break(writer, text, start);
+    start = skip_spaces(text, line);
+    if (start > end) start = end;
+    if (line < end) write_indentation(writer, text, line, start, shift);
   }
 }
 
@@ -144,24 +164,26 @@ static void copy_trivia_line(Writer *writer, const Source *source, size_t line, 
 
 void copy_trivia(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift) {
   if (start == end) return;
-  if (writer->resume == source->text.bytes + start && shift == 0) {
+  if (resumes_at(writer, source->text, start) && shift == 0) {
     write_text(writer, text_slice(source->text, start, end));
-    writer->resume += end - start;
+    resume_at(writer, source->text, end);
     if (skip_trivia(source->text, start) < end ||
         memchr(source->text.bytes + start, '#', end - start))
       writer->block.open = false;
     return;
   }
-  writer->resume = NULL;
-  for (size_t line = start; line < end; line = next_line(source->text, line))
+  // A byte order mark is valid only where it stood, so it is left out.
+  Text text = source->text;
+  for (size_t line = start; (line = skip_byte_order_mark(text, line)) < end;
+       line = next_line(text, line))
     copy_trivia_line(writer, source, line, shift);
 }
 
 void copy_line_rest(Writer *writer, const Source *source, size_t start, size_t end) {
-  bool resumes = writer->resume == source->text.bytes + start;
+  bool resumes = resumes_at(writer, source->text, start);
   // A comment may touch a quote or a bracket, but not a plain scalar.
   if (!resumes && source->text.bytes[start] == '#') write_spaces(writer, 1);
   size_t at = copy_to_line_end(writer, source, start, end);
   if (at < end) copy_break(writer, source, at);
-  writer->resume = resumes ? source->text.bytes + end : NULL;
+  if (resumes) resume_at(writer, source->text, end);
 }

@@ -25,6 +25,7 @@ typedef struct Reader {
   size_t expanded;
   int depth, flow_depth;
   bool as_kustomize, keeps_spelling;
+  bool own_tags; /* the document has a %TAG line */
 } Reader;
 
 static Node *read_value(Reader *reader, Slot *slot);
@@ -62,6 +63,7 @@ static void read_properties(Reader *reader, Slot *slot) {
       reader->cursor += 1 + anchor_name(reader->text, at).length;
     } else {
       slot->tag = (uint32_t)at;
+      slot->own_tags = reader->own_tags;
       reader->cursor += tag_text(reader->text, at, reader->flow_depth > 0).length;
     }
   }
@@ -370,6 +372,8 @@ static Slot open_document_slot(Reader *reader, size_t gap) {
       reader->cursor = content;
   }
   slot.gap = (uint32_t)gap;
+  slot.own_tags = reader->own_tags =
+      text_contains(text_slice(reader->text, slot.head, slot.line), TEXT("%TAG"));
   return slot;
 }
 

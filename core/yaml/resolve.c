@@ -233,6 +233,7 @@ Node *resolve_key(Heap *heap, Node *scalar) {
     buffer_add_string(&out, scalar->boolean ? "true" : "false");
   }
   Node *key = string_new(heap, scalar->origin, buffer_text(&out));
+  key->tagged = scalar->tagged;
   if (scalar->style == STYLE_PLAIN && !scalar->tagged) key->style = STYLE_TYPED_KEY;
   return key;
 }

@@ -72,19 +72,17 @@ static void copy_block_scalar(Writer *writer, const Node *scalar, const Place *p
 
   size_t header = writer->out.length;
   write_text(writer, text_slice(span.source->text, span.start, block.indicators_end));
+  size_t rest = block.indicators_end;
   if (comment.length && !place->original) {
     write_text(writer, comment);
-    write_newline(writer);
-  } else {
-    writer->resume = span.source->text.bytes + block.indicators_end;
-    copy_line_rest(writer, span.source, block.indicators_end, block.body);
+    rest = line_end(span.source->text, rest);
   }
-  copy_lines(writer, span.source, block.body, span.end, shift);
+  copy_block_lines(writer, span.source, rest, span.end, shift);
 
   open_block(writer, place, block.indent ? block.indent + shift : 0, block.keeps);
   if (!is_line_start(span.source->text, span.end)) writer->block.unfinished = header + 1;
-  bool in_place = place->original && shift == 0 && source_plain(span.source) == writer->home;
-  writer->resume = in_place ? span.source->text.bytes + span.end : NULL;
+  if (place->original && is_in_place(writer, source_plain(span.source), shift))
+    resume_at(writer, span.source->text, span.end);
 }
 
 static void write_block_lines(Writer *writer, Text text, int32_t indent) {
@@ -116,7 +114,6 @@ static void write_new_block_scalar(Writer *writer, Text text, const Place *place
   write_newline(writer);
   write_block_lines(writer, text, indent);
   open_block(writer, place, has_content ? indent : 0, keeps);
-  writer->resume = NULL;
 }
 
 void write_block_scalar(Writer *writer, const Node *scalar, const Place *place, Text comment) {
@@ -142,7 +139,8 @@ static void write_new_string(Writer *writer, const Node *string, const Place *pl
     warn_at(writer->heap, string->origin,
             "Kubernetes will read the bytes here that are not UTF-8 as U+FFFD; encode binary data "
             "as base64");
-    write_text(writer, TEXT("!!binary "));
+    write_text(writer,
+               has_own_tags(writer) ? TEXT("!<tag:yaml.org,2002:binary> ") : TEXT("!!binary "));
     base64_encode(&writer->out, text);
     return;
   }
@@ -194,6 +192,7 @@ void write_inline_scalar(Writer *writer, const Node *scalar, const Place *place)
   if (is_bare_word(writer, scalar, place)) {
     write_text(writer, scalar->string);
   } else if (keeps_spelling(writer, scalar, place)) {
+    write_spaces(writer, would_become_marker(writer, span.source->text, span.start));
     copy_inline(writer, span.source, span.start, span.end, place->shift);
   } else if (is_string(scalar) && !writer->json) {
     write_new_string(writer, scalar, place);
@@ -202,7 +201,6 @@ void write_inline_scalar(Writer *writer, const Node *scalar, const Place *place)
   } else {
     json_write(&writer->out, scalar, (JsonStyle){0});
   }
-  writer->after_empty = place->original && span.start == span.end;
 }
 
 bool write_key(Writer *writer, const Node *key, Text anchor, bool in_flow) {

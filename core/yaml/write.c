@@ -1,5 +1,4 @@
 /* Documents, and the markers, directives and comments between them. */
-#include "core/utf8.h"
 #include "core/yaml/writer.h"
 #include "core/yaml/yaml.h"
 
@@ -45,17 +44,9 @@ static void end_document_before(Writer *writer, Text next) {
 static void copy_between(Writer *writer, const Source *source, size_t start, size_t end) {
   if (start == end) return;
   Text text = source->text;
-  if (writer->out.length == 0) {
-    writer->resume = text.bytes + start;
-  } else if (start == 0) {
-    start = skip_byte_order_mark(text, 0);
-  }
-  // The mark of a joined file shares a line with what follows, and is kept only along with that.
-  bool ends_in_mark =
-      start < end && text_ends_with(text_slice(text, start, end), TEXT("\n" UTF8_BOM));
-  if (ends_in_mark && writer->resume != text.bytes + start) end -= strlen(UTF8_BOM);
-  size_t token = skip_trivia(text, start);
-  if (token < end && writer->resume != text.bytes + start && has_begun(writer))
+  if (writer->out.length == 0) resume_at(writer, text, start);
+  size_t token = skip_trivia(text, skip_byte_order_mark(text, start));
+  if (token < end && !resumes_at(writer, text, start) && has_begun(writer))
     end_document_before(writer, text_from(text, token));
   copy_trivia(writer, source, start, end, 0);
 }
@@ -80,9 +71,9 @@ static void write_opening_of(Writer *writer, const Slot *document) {
   // Past a marker, nothing depends on the document before.
   size_t marker = has_marker(document) && start <= document->start ? document->start : start;
   copy_between(writer, source, start, marker);
-  if (!writer->json || writer->resume != source->text.bytes + marker) start_line(writer, 0);
+  if (!writer->json || !resumes_at(writer, source->text, marker)) start_line(writer, 0);
   write_text(writer, text_slice(source->text, marker, document->body));
-  writer->resume = source->text.bytes + document->body;
+  resume_at(writer, source->text, document->body);
 }
 
 /* A root that was read as a block. Once it has no entries, `{}` follows its comments. */
@@ -105,7 +96,7 @@ static void write_flow_root(Writer *writer, const Node *root, Form form) {
     return;
   }
   write_flow(writer, root, &(Place){.original = true});
-  writer->resume = text.bytes + document->value_end;
+  resume_at(writer, text, document->value_end);
   copy_line_rest(writer, writer->home, document->value_end, document->foot);
 }
 

@@ -107,16 +107,17 @@ static Text line_comment(Writer *writer, const Slot *slot) {
     comment = comment_from(text, header, line_end(text, header));
   }
   if (!comment.length) comment = comment_from(text, slot->value_end, slot->foot);
-  if (comment.length && comment.bytes[0] == '#')
-    return text_format(writer->heap, " %.*s", TEXT_ARGS(comment));
-  return comment;
+  // It may have touched a quote, and a tab cannot follow a dash.
+  size_t blanks = text_span(comment, " \t");
+  if (!comment.length || (blanks > 0 && text_span(comment, " ") == blanks)) return comment;
+  return text_join(writer->heap, TEXT(" "), text_from(comment, blanks));
 }
 
 static void write_nested(Writer *writer, const Node *node, const Place *place, Opening opening) {
   const Slot *slot = place->slot;
   if (opening.copied) {
     writer->compact = !is_line_start(slot_text(slot), slot->body);
-    if (!writer->compact && place->shift == 0) writer->resume = slot_text(slot).bytes + slot->body;
+    if (!writer->compact && place->shift == 0) resume_at(writer, slot_text(slot), slot->body);
     write_block(writer, node, node->layout->column + place->shift);
     return;
   }
@@ -130,18 +131,11 @@ static void write_nested(Writer *writer, const Node *node, const Place *place, O
   write_block(writer, node, place->indent + step);
 }
 
-static bool has_tab_below(const Slot *slot) {
-  Text text = slot_text(slot);
-  return text_contains(text_slice(text, slot->foot, skip_trivia(text, slot->foot)), TEXT("\t"));
-}
-
 static void write_inline(Writer *writer, const Node *value, const Place *place, Opening opening) {
   const Slot *slot = place->slot;
   write_inline_value(writer, value, place, opening);
   if (opening.copied) {
     copy_line_rest(writer, slot->layout->source, slot->value_end, slot->foot);
-    // Below a plain scalar a tab must lie past the indentation, so those lines need checking again.
-    if (place->shift > 0 && has_tab_below(slot)) writer->resume = NULL;
     return;
   }
   write_text(writer, line_comment(writer, slot));

@@ -12,9 +12,9 @@ static Text tag_of(const Slot *slot) {
   return tag_text(slot_text(slot), slot->tag, slot->layout->flow);
 }
 
-/* A tag such as !app!port depends on a %TAG line of its own document. */
+/* A %TAG line says what !app!port means in its own document, and can redefine ! and !! too. */
 static bool tag_is_valid(const Writer *writer, const Slot *slot) {
-  return slot->tag == NO_OFFSET || text_find(tag_of(slot), TEXT("!"), 2) == TEXT_NOT_FOUND ||
+  return slot->tag == NO_OFFSET || (!slot->own_tags && !has_own_tags(writer)) ||
          is_in_its_document(writer, slot);
 }
 
@@ -70,7 +70,7 @@ static bool key_is_intact(const Writer *writer, const Entry *entry, const Slot *
                           Anchor anchor) {
   if (slot->key != entry->key || (entry->key && entry->key->misleading)) return false;
   if (!entry->key) return true;
-  if (would_become_marker(writer, slot)) return false;
+  if (would_become_marker(writer, slot_text(slot), slot->start)) return false;
   if (entry->key->tagged && !is_in_its_document(writer, slot)) return false;
   if (slot->key_anchor == NO_OFFSET || anchor.text.length) return true;
   return slot_text(slot).bytes[slot->key_anchor] == '*' && key_alias_holds(writer, slot);
@@ -162,27 +162,44 @@ Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
   return opening;
 }
 
+/* Whether the value just written ends with the token that ended its slot, in the same place. */
+static bool ends_as_read(const Writer *writer, const Node *value, const Place *place,
+                         Opening opening) {
+  const Slot *slot = place->slot;
+  if (!slot || !opening.copied || !is_in_place(writer, slot->layout->source, place->shift))
+    return false;
+  if (opening.form == FORM_ALIAS) return true;
+  // A pair without braces ends with its own value.
+  bool is_bare = is_collection(value) && value->layout && value->layout->bare;
+  return place->original && (!is_bare || resumes_at(writer, slot_text(slot), slot->value_end));
+}
+
+/* Whether the opening of an empty value was a scalar alone, as in {a, b}. */
+static bool is_lone_key(const Slot *slot, Opening opening) {
+  return opening.copied && slot->value_end == slot->key_end && slot->key &&
+         slot->key->origin.start < slot->key->origin.end;
+}
+
 void write_inline_value(Writer *writer, const Node *value, const Place *place, Opening opening) {
   const Slot *slot = place->slot;
   bool is_empty = slot && place->original && slot->value_start == slot->value_end;
   bool is_first_token = place->in_flow && place->in_list && !opening.has_properties;
-  if (!opening.copied && is_empty && is_first_token) {
-    // An item cannot be nothing at all, now that its anchor is gone.
-    write_text(writer, TEXT("null"));
-    return;
-  }
   bool is_tight = is_empty || is_first_token || (writer->json && !writer->manner.json.spaced);
   write_spaces(writer, !opening.copied && !is_tight);
 
+  writer->after_empty = false;
   if (slot && opening.form == FORM_ALIAS) {
     write_text(writer, text_slice(slot_text(slot), slot->value_start, slot->value_end));
-    writer->after_empty = false;
   } else if (is_collection(value)) {
     write_flow(writer, value, place);
-  } else {
+  } else if (!is_empty) {
     write_inline_scalar(writer, value, place);
+  } else if (is_first_token && !opening.copied) {
+    // An item cannot be nothing at all, now that its anchor is gone.
+    write_text(writer, TEXT("null"));
+  } else {
+    writer->after_empty = !is_lone_key(slot, opening);
   }
-  bool in_place = slot && opening.copied && (place->original || opening.form == FORM_ALIAS) &&
-                  slot->layout->source == writer->home;
-  writer->resume = in_place ? slot_text(slot).bytes + slot->value_end : NULL;
+  if (ends_as_read(writer, value, place, opening))
+    resume_at(writer, slot_text(slot), slot->value_end);
 }

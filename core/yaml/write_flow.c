@@ -52,7 +52,8 @@ static bool write_leading_comments(Writer *writer, const Flow *flow, Origin join
       end++;
     if (text.bytes[content] == '#') {
       write_newline(writer);
-      copy_lines(writer, joint.source, line, end, flow->shift);
+      write_spaces(writer, (int32_t)(content - line) + flow->shift);
+      write_text(writer, text_slice(text, content, end));
       found = true;
     }
     line = end;
@@ -114,40 +115,20 @@ static void write_new_joint(Writer *writer, Flow *flow, uint32_t after) {
   write_spacing(writer, flow, after, comment.length || has_lines);
 }
 
-static bool has_tab_past_break(Text joint) {
-  bool is_past_break = false;
-  for (size_t at = 0; at < joint.length && !is_one_of(joint.bytes[at], ",#"); at++) {
-    if (is_past_break && joint.bytes[at] == '\t') return true;
-    is_past_break = is_past_break || break_length(joint, at);
-  }
-  return false;
-}
-
-static bool keeps_joint(const Writer *writer, const Flow *flow, uint32_t after) {
-  if (after == NO_OFFSET || after != flow->before || (flow->layout->bare && after > 0))
-    return false;
-  // A line may start with a tab after a quote or a comma, but not after a new plain scalar.
-  Text joint = origin_text(joint_at(flow->layout, after));
-  return writer->json || after == 0 || writer->resume == joint.bytes || joint.bytes[0] == ',' ||
-         !has_tab_past_break(joint);
-}
-
-static void write_or_copy_joint(Writer *writer, Flow *flow, uint32_t after) {
-  if (!keeps_joint(writer, flow, after)) {
-    size_t start = writer->out.length;
-    write_new_joint(writer, flow, after);
-    indent_marker_before(writer, start);
-    return;
-  }
-  Origin joint = joint_at(flow->layout, after);
+static void copy_joint(Writer *writer, Flow *flow, uint32_t position) {
+  Origin joint = joint_at(flow->layout, position);
   const char *first = joint.source->text.bytes + joint.start;
-  bool is_touching = after > 0 && writer->resume != first;
-  if (is_touching && (*first == '#' || (writer->after_empty && !is_blank(*first)))) {
+  bool follows_new_text = position > 0 && !resumes_at(writer, joint.source->text, joint.start);
+  if (follows_new_text && (*first == '#' || (writer->after_empty && !is_blank(*first))))
     write_spaces(writer, 1);
-    indent_marker_before(writer, writer->out.length - 1);
+  // A line may start with a tab after a quote or a comma, but not after a new plain scalar.
+  if (follows_new_text && *first != ',' && !writer->json) {
+    move_inline(writer, joint.source, joint.start, joint.end, flow->shift);
+  } else {
+    copy_inline(writer, joint.source, joint.start, joint.end, flow->shift);
   }
-  copy_inline(writer, joint.source, joint.start, joint.end, flow->shift);
-  if (after < flow->layout->count) flow->line = flow->layout->slots[after].column + flow->shift;
+  if (position < flow->layout->count)
+    flow->line = flow->layout->slots[position].column + flow->shift;
 }
 
 /* A `-` is a scalar only while a comma or a bracket touches it. */
@@ -164,7 +145,12 @@ static void quote_dash_before(Writer *writer, size_t end) {
 /* `after` is the joint that came before the next entry, or NO_OFFSET. */
 static void write_joint(Writer *writer, Flow *flow, uint32_t after) {
   size_t start = writer->out.length;
-  write_or_copy_joint(writer, flow, after);
+  if (after != NO_OFFSET && after == flow->before && !(flow->layout->bare && after > 0)) {
+    copy_joint(writer, flow, after);
+  } else {
+    write_new_joint(writer, flow, after);
+  }
+  indent_marker_before(writer, start);
   if (flow->before != 0 && writer->after_dash) quote_dash_before(writer, start);
 }
 
@@ -181,7 +167,7 @@ static bool ends_in_dash(const Writer *writer, const Entry *entry, Form form) {
 static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, const Flow *flow) {
   Place place = place_for(writer, entry, slot, flow->line);
   place.in_flow = true;
-  write_spaces(writer, slot && would_become_marker(writer, slot));
+  write_spaces(writer, slot && would_become_marker(writer, slot_text(slot), slot->start));
   Opening opening = write_opening(writer, entry, &place);
   write_inline_value(writer, entry->value, &place, opening);
   anchor_close(writer, opening.anchor, entry->value);
@@ -251,6 +237,8 @@ void write_flow(Writer *writer, const Node *node, const Place *place) {
 
   check_depth(writer->heap, node->origin, ++writer->depth);
   Manner outer = writer->manner;
+  bool was_displaced = writer->displaced;
+  if (!writer->json && (!place->original || place->shift != 0)) writer->displaced = true;
   Flow flow = {.layout = layout, .indent = place->indent, .line = place->indent};
   if (layout) flow.shift = place->indent - layout->column;
   Entry pair;
@@ -264,5 +252,6 @@ void write_flow(Writer *writer, const Node *node, const Place *place) {
     writer->after_empty = false;
   }
   writer->manner = outer;
+  writer->displaced = was_displaced;
   writer->depth--;
 }

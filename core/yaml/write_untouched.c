@@ -42,6 +42,6 @@ bool copy_if_untouched(Writer *writer, const Entry *entry, const Place *place) {
   if (ends_in_block_scalar(entry->value) || !is_untouched(writer->home, entry, slot)) return false;
   Text text = writer->home->text;
   write_text(writer, text_slice(text, slot->start, slot->end));
-  writer->resume = text.bytes + slot->end;
+  resume_at(writer, text, slot->end);
   return true;
 }

@@ -2,7 +2,13 @@
  *
  * The writer visits every entry. One that is untouched is copied whole. Of another it copies each
  * piece that is still true, moved sideways by a `shift` if the entry now stands in another column,
- * and makes the rest anew. */
+ * and makes the rest anew.
+ *
+ * Some text means what it does only because of what stands around it. Three rules cover that:
+ * - Text is copied as it is only while it `is_in_place`. Elsewhere its lines start with spaces, as
+ *   a tab is valid only past the indentation, and end alike, as a CR could join the next LF.
+ * - What follows a token is copied unchecked only after that very token, in place (`resume`).
+ * - An anchor, alias or tag is written only where it still names the same thing. */
 #ifndef CORE_YAML_WRITER_H
 #define CORE_YAML_WRITER_H
 
@@ -25,6 +31,12 @@ typedef struct OpenBlock {
       unfinished; /* if its last line has no line break: where in the output its `|` is, plus 1 */
 } OpenBlock;
 
+/* Source text that may follow unchecked, as it did when it was read, until more is written. */
+typedef struct Resume {
+  const char *text;
+  size_t written;
+} Resume;
+
 typedef struct Writer {
   Heap *heap;
   Buffer out;
@@ -40,10 +52,11 @@ typedef struct Writer {
   Node *anchor_names; /* positions in `anchors`, by name */
   Buffer anchors;
 
-  const char *resume; /* source text that may follow unchecked, as it did when it was read */
+  Resume resume;
   OpenBlock block;
+  bool displaced;   /* inside a flow that was read at another place */
   bool compact;     /* a `- ` awaits its first entry on the same line */
-  bool after_empty; /* the last value in a flow was written as nothing */
+  bool after_empty; /* the last entry in a flow ended with its colon, anchor or tag */
   bool after_dash;  /* the last entry in a flow ended with a plain `-` */
 } Writer;
 
@@ -65,6 +78,16 @@ static inline bool can_reuse(const Writer *writer, const Source *source) {
   return source->json == writer->json;
 }
 
+/* Whether a %TAG line may have changed what tags mean in the document being written. */
+static inline bool has_own_tags(const Writer *writer) {
+  return writer->document && writer->document->own_tags;
+}
+
+/* Whether text from `source` stands as it did, with the same indentation around it. */
+static inline bool is_in_place(const Writer *writer, const Source *source, int32_t shift) {
+  return shift == 0 && source == writer->home && !writer->displaced;
+}
+
 /* output.c: lines, and the copying of source text */
 
 static inline void write_text(Writer *writer, Text text) {
@@ -84,14 +107,23 @@ static inline void write_newline(Writer *writer) {
   }
 }
 
+/* Notes that the output now ends as `text` does before `at`. */
+static inline void resume_at(Writer *writer, Text text, size_t at) {
+  writer->resume = (Resume){text.bytes + at, writer->out.length};
+}
+
+static inline bool resumes_at(const Writer *writer, Text text, size_t at) {
+  return writer->resume.text == text.bytes + at && writer->resume.written == writer->out.length;
+}
+
 /* Ends the last line, if the text it came from did not. */
 void finish_line(Writer *writer);
 
 /* Prepares for the first token of a line. */
 void start_line(Writer *writer, int32_t indent);
 
-/* Whether a slot's text, written next, would newly start a line with `---` or the like. */
-bool would_become_marker(const Writer *writer, const Slot *slot);
+/* Whether the text at `at`, written next, would newly start a line with `---` or the like. */
+bool would_become_marker(const Writer *writer, Text text, size_t at);
 
 /* A line of the output may start with a scalar such as `---` only while no blank follows it. */
 void indent_marker_before(Writer *writer, size_t end);
@@ -99,8 +131,12 @@ void indent_marker_before(Writer *writer, size_t end);
 /* Copies text that starts within a line and is followed by a token. */
 void copy_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
 
-/* Copies whole lines. */
-void copy_lines(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
+/* The same for text that may be out of place for another reason than its source or `shift`. */
+void move_inline(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);
+
+/* Copies a block scalar, from within the line of its header. */
+void copy_block_lines(Writer *writer, const Source *source, size_t start, size_t end,
+                      int32_t shift);
 
 /* Copies comments and blank lines, and keeps them from becoming part of the value before. */
 void copy_trivia(Writer *writer, const Source *source, size_t start, size_t end, int32_t shift);

@@ -40,7 +40,7 @@ case(
   "- [{<<: {a: 1}, b: 2}]\n"
 )
 case("a dash in a flow is quoted once a blank follows", "[ -, b ]\n", "d[2] = nil", '[ "-" ]\n')
-case("and so is one that is a key", "{-}\n", "d.b = 1", '{"-" , b: 1}\n')
+case("and so is one that is a key", "{ -, b }\n", "d.b = nil", '{ "-" }\n')
 case("and one that ends a pair", "[ a: -, b ]\n", "d[2] = nil", '[ a: "-" ]\n')
 case(
   "an alias of a number stays a key while that is the same",
@@ -58,7 +58,7 @@ case(
   "a tab does not lead the line after a new plain scalar, whatever the break",
   "a: ['b'\r\t, c]\r",
   "d.a[1] = 1",
-  "a: [1, c]\r"
+  "a: [1\r , c]\r"
 )
 case(
   "the line after a joined file's mark is not written twice",
@@ -71,6 +71,40 @@ case(
   "<<:\n - &a {x: 1}\n - *a\nb: 1\n",
   "d.b = 2",
   "<<:\n - &a {x: 1}\n - *a\nb: 2\n"
+)
+case(
+  "a tab does not lead a line of a flow that moves into a block",
+  "{k\n\t}\n",
+  "docs[1] = { a = d }",
+  "a: {k\n }\n"
+)
+case("a tab does not follow a dash", "- x\t# c\n", "d[1] = { 1 }", "- # c\n  - 1\n")
+case(
+  "a comment does not touch a pair's new value",
+  "[k: []# c\n]\n",
+  "d[1].k = 1",
+  "[k: 1 # c\n]\n"
+)
+case("a bracket does not touch a pair's colon", "[k: &x]\n", "d[2] = d[1]", "[k: &x , {k: }]\n")
+case("nor a tab a new null", "a: [&x\n\t]\n", "d.a[2] = null", "a: [&x , null\n ]\n")
+case("a CR does not join the next LF", 'a:\n k: "\r \n"\n', "docs[1] = d.a", 'k: "\n\n"\n')
+case(
+  "a tag stays with the %TAG line that gives it its meaning",
+  "%TAG !! tag:other:\n---\na: !!int x\n---\nb: !!int 1\n",
+  "local first = tree.copy(d); d.m = docs[2]; docs[2].m = first",
+  "%TAG !! tag:other:\n---\na: !!int x\nm:\n  b: 1\n---\nb: !!int 1\nm:\n  a: x\n"
+)
+case(
+  "and so does that of a key",
+  "%TAG !e! tag:yaml.org,2002:\n---\nm:\n  !e!int 010: x\n",
+  "docs[1] = d.m",
+  '"8": x\n'
+)
+case(
+  "binary data does not depend on a %TAG line",
+  "%TAG !! tag:other:\n---\na: 1\n",
+  "d.a = '\\xFF'",
+  "%TAG !! tag:other:\n---\na: !<tag:yaml.org,2002:binary> /w==\n"
 )
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
