@@ -3,28 +3,6 @@
 #include "core/path.h"
 #include "core/yaml/yaml.h"
 
-Origin origin_in_block(Origin origin) {
-  Origin host = origin.source->host;
-  Text block = origin_text(host);
-  Text value = origin.source->text;
-  size_t block_line = text_find(block, TEXT("\n"), 0) + 1;
-  size_t value_line = 0;
-  for (;;) {
-    size_t value_end = value_line + strcspn(value.bytes + value_line, "\n");
-    size_t block_end = text_find(block, TEXT("\n"), block_line);
-    if (block_end == TEXT_NOT_FOUND) block_end = block.length;
-    if (value_end >= origin.start || block_end == block.length) {
-      // The two lines differ only in their indentation, so they are aligned at their ends.
-      if (value_end < origin.start || value_end - value_line > block_end - block_line) return host;
-      size_t start = host.start + block_end - (value_end - origin.start);
-      size_t end = origin.end > value_end ? host.end : start + origin.end - origin.start;
-      return origin_at(source_plain(host.source), start, end);
-    }
-    value_line = value_end + 1;
-    block_line = block_end + 1;
-  }
-}
-
 typedef struct Comparison {
   Origin origin;
   const Node *old;

@@ -1,11 +1,8 @@
-/* Positions and values in YAML or JSON that a string holds: a source with a `host`. */
+/* Values in YAML or JSON that a string holds: a source with a `host`. */
 #ifndef CORE_EMBEDDED_H
 #define CORE_EMBEDDED_H
 
 #include "core/tree.h"
-
-/* The span of the host, a literal block, that spells a span of its value. */
-Origin origin_in_block(Origin origin);
 
 typedef struct Versions {
   const Node *now;    /* NULL if either text is no data, or `origin` starts no scalar */

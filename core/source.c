@@ -79,10 +79,35 @@ static uint32_t find_line(Heap *heap, const Source *source, uint32_t offset) {
   return low;
 }
 
-static Position position_in_host(Heap *heap, const Source *source, uint32_t line) {
-  Position position = origin_position(heap, source->host);
-  if (!source->host_has_same_lines) return position;
-  return (Position){position.file, position.line + 1 + line, 0};
+Origin origin_in_block(Origin origin) {
+  Origin host = origin.source->host;
+  Text block = origin_text(host);
+  Text value = origin.source->text;
+  size_t block_line = text_find(block, TEXT("\n"), 0) + 1;
+  size_t value_line = 0;
+  for (;;) {
+    size_t value_end = value_line + strcspn(value.bytes + value_line, "\n");
+    size_t block_end = text_find(block, TEXT("\n"), block_line);
+    if (block_end == TEXT_NOT_FOUND) block_end = block.length;
+    if (value_end >= origin.start || block_end == block.length) {
+      // The two lines differ only in their indentation, so they are aligned at their ends.
+      if (value_end < origin.start || value_end - value_line > block_end - block_line) return host;
+      size_t start = host.start + block_end - (value_end - origin.start);
+      size_t end = origin.end > value_end ? host.end : start + origin.end - origin.start;
+      return origin_at(source_plain(host.source), start, end);
+    }
+    value_line = value_end + 1;
+    block_line = block_end + 1;
+  }
+}
+
+static Position position_in_host(Heap *heap, Origin origin, uint32_t line) {
+  const Source *source = origin.source;
+  if (!source->host_has_same_lines) return origin_position(heap, source->host);
+  // A block that is in no file, as when a template wrote it, has its lines from many places.
+  bool is_in_file = source_is_file(source->host.source);
+  Position position = origin_position(heap, is_in_file ? source->host : origin_in_block(origin));
+  return (Position){position.file, is_in_file ? position.line + 1 + line : position.line, 0};
 }
 
 /* Counts from the last answer if that is nearer, since one line of JSON can be megabytes long. */
@@ -109,7 +134,7 @@ Position origin_position(Heap *heap, Origin origin) {
   if (!source->text.bytes) return (Position){source->name, origin.start, 0};
 
   uint32_t line = find_line(heap, source, origin.start);
-  if (source->host.source) return position_in_host(heap, source, line);
+  if (source->host.source) return position_in_host(heap, origin, line);
   return (Position){source->name, line + 1,
                     find_column((Source *)source, source->line_starts[line], origin.start)};
 }

@@ -30,7 +30,8 @@ struct Source {
   Origin host;
   bool host_has_same_lines; /* the host is a literal block, so lines correspond one to one */
 
-  /* For text that is all or part of a string: positions are those of source_map.h. */
+  /* For text that is all or part of a string: positions are those of source_map.h, even if it
+   * has a host too. */
   const Node *string;
   uint32_t string_start;
   bool is_output; /* the string is a template's output, not a value that someone supplied */
@@ -63,6 +64,11 @@ static inline const Source *source_plain(const Source *source) {
   return source && source->history ? source->plain : source;
 }
 
+/* Otherwise its text is held in a string, or was made by a template. */
+static inline bool source_is_file(const Source *source) {
+  return !source->string && !source->host.source;
+}
+
 static inline Origin origin_at(const Source *source, size_t start, size_t end) {
   return (Origin){source, (uint32_t)start, (uint32_t)end};
 }
@@ -74,6 +80,9 @@ static inline bool origins_equal(Origin a, Origin b) {
 static inline Text origin_text(Origin origin) {
   return text_slice(origin.source->text, origin.start, origin.end);
 }
+
+/* For an origin in text that a literal block holds: the same place in the block. */
+Origin origin_in_block(Origin origin);
 
 Position origin_position(Heap *heap, Origin origin);
 

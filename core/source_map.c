@@ -159,11 +159,18 @@ static Origin first_value(Origin span, bool is_scalar) {
   }
 }
 
+/* For text in a block that a template wrote, such as `helm.values` in a chart of Applications. */
+static Origin origin_in_output(Origin span) {
+  const Source *source = span.source;
+  if (!source || source->string || !source->host_has_same_lines) return span;
+  return source->host.source->string ? origin_in_block(span) : span;
+}
+
 static Origin printed_value(Origin span, bool is_scalar) {
   Origin value = NO_ORIGIN;
   // A value may itself have been read from output, by fromYaml.
-  while (span.source && span.source->string) {
-    span = first_value(span, is_scalar);
+  for (span = origin_in_output(span); span.source && span.source->string;) {
+    span = origin_in_output(first_value(span, is_scalar));
     if (span.source) value = span;
   }
   return origin_of_text(value);

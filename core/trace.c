@@ -217,7 +217,7 @@ static void describe_making(Tracer *tracer, Link *link, Origin origin);
 /* Such as a file that a generator has put into a ConfigMap. */
 static bool is_whole_of_host(const Source *source) {
   const Source *outer = source->host.source;
-  return !outer->string && !outer->host.source && text_equal(outer->text, source->text);
+  return source_is_file(outer) && text_equal(outer->text, source->text);
 }
 
 static void describe_in_host(Tracer *tracer, Link *link, Origin origin) {
@@ -234,7 +234,7 @@ static void describe_in_host(Tracer *tracer, Link *link, Origin origin) {
     place_at_entry(tracer->heap, link, source->host);
   } else if (is_whole_of_host(source)) {
     place_at_entry(tracer->heap, link, origin_at(source_plain(outer), origin.start, origin.end));
-  } else if (outer->string || outer->host.source) {
+  } else if (!source_is_file(outer)) {
     describe_text(tracer, link,
                   source->host_has_same_lines ? origin_in_block(origin) : source->host);
   } else {
@@ -264,10 +264,10 @@ static void describe_hosted(Tracer *tracer, Link *link, Origin origin) {
 static void describe_text(Tracer *tracer, Link *link, Origin origin) {
   const Source *source = origin.source;
   if (!source) return;
-  if (source->string) {
-    follow_output(tracer, link, origin, source->string, source->string_start);
-  } else if (source->host.source) {
+  if (source->host.source) {
     describe_hosted(tracer, link, origin);
+  } else if (source->string) {
+    follow_output(tracer, link, origin, source->string, source->string_start);
   } else {
     place_at_entry(tracer->heap, link, origin);
   }

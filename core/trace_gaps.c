@@ -1,5 +1,4 @@
 /* Why an entry is missing. trace.c follows those that are there. */
-#include "core/embedded.h"
 #include "core/history.h"
 #include "core/limits.h"
 #include "core/source_map.h"

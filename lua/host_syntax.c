@@ -1,4 +1,5 @@
 /* YAML and JSON text, to and from trees. */
+#include "core/history.h"
 #include "core/json/json.h"
 #include "core/layout.h"
 #include "core/source_map.h"
@@ -9,6 +10,14 @@
 #include "lua/reads.h"
 #include "lua/value.h"
 
+/* The output of a template that `holder` stands for, if that is `text`. */
+static const Node *output_behind(const Node *holder, Text text) {
+  if (!is_string(holder)) return NULL;
+  const Event *making = history_making(holder->origin);
+  const Node *output = making && making->kind == EVENT_RENDERED ? making->value : holder;
+  return output->map && text_equal(output->string, text) ? output : NULL;
+}
+
 /* Takes the text, its name, and where it is held if that is a string in a tree. */
 static Source *check_source(lua_State *L, Heap *heap) {
   Text text = check_text(L, 1);
@@ -17,7 +26,9 @@ static Source *check_source(lua_State *L, Heap *heap) {
   bool is_loose = name.bytes[0] == '(' && lua_isnoneornil(L, 3);
   const Node *read = is_loose ? reads_find_text(runtime_of(L), text) : NULL;
   if (read && read->map) return source_of_output(heap, name, read, 0, text.length);
-  Source *source = source_new(heap, name, text);
+  const Node *output = output_behind(read ? read : to_named_node(L, 3), text);
+  Source *source =
+      output ? source_of_output(heap, name, output, 0, text.length) : source_new(heap, name, text);
   source_set_host(source, read ? read->origin : to_origin(L, 3));
   return source;
 }

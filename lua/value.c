@@ -114,31 +114,38 @@ Node *to_node_list(lua_State *L, int index) {
 
 /* Origins */
 
-static Origin origin_along(lua_State *L, Node *root, int path_index) {
-  if (!root || lua_isnil(L, path_index)) return root ? root->origin : NO_ORIGIN;
+static const Node *node_along(lua_State *L, Node *root, int path_index) {
+  if (!root || lua_isnil(L, path_index)) return root;
   Heap *heap = &runtime_of(L)->heap;
   Path path = path_parse(heap, check_text(L, path_index));
   Matches matches = path_find(heap, root, &path);
-  return (matches.count ? matches.items[0].value : matches.missed_at)->origin;
+  return matches.count ? matches.items[0].value : matches.missed_at;
+}
+
+const Node *to_named_node(lua_State *L, int index) {
+  if (!lua_istable(L, index)) return to_tree(L, index);
+  index = lua_absindex(L, index);
+  lua_rawgeti(L, index, 1);
+  lua_rawgeti(L, index, 2);
+  const Node *node = node_along(L, to_tree(L, -2), -1);
+  lua_pop(L, 2);
+  return node;
 }
 
 Origin to_origin(lua_State *L, int index) {
-  const Node *tree = to_tree(L, index);
-  if (tree || !lua_istable(L, index)) return tree ? tree->origin : NO_ORIGIN;
+  const Node *node = to_tree(L, index);
+  if (node || !lua_istable(L, index)) return node ? node->origin : NO_ORIGIN;
   index = lua_absindex(L, index);
-  Origin origin;
   lua_pushliteral(L, "file");
-  if (lua_rawget(L, index) == LUA_TSTRING) {
-    lua_pushliteral(L, "line");
-    lua_rawget(L, index);
-    const Source *source = source_new_without_text(&runtime_of(L)->heap, check_text(L, -2));
-    origin = origin_at(source, (size_t)lua_tointeger(L, -1), 0);
-  } else {
+  if (lua_rawget(L, index) != LUA_TSTRING) {
     lua_pop(L, 1);
-    lua_rawgeti(L, index, 1);
-    lua_rawgeti(L, index, 2);
-    origin = origin_along(L, to_tree(L, -2), -1);
+    node = to_named_node(L, index);
+    return node ? node->origin : NO_ORIGIN;
   }
+  lua_pushliteral(L, "line");
+  lua_rawget(L, index);
+  const Source *source = source_new_without_text(&runtime_of(L)->heap, check_text(L, -2));
+  Origin origin = origin_at(source, (size_t)lua_tointeger(L, -1), 0);
   lua_pop(L, 2);
   return origin;
 }

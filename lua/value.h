@@ -52,8 +52,11 @@ static inline Node *to_optional_node(lua_State *L, int index) {
 /* A Lua array of values as a list, to read. */
 Node *to_node_list(lua_State *L, int index);
 
-/* The origin that a Lua value names: nil, a tree, { tree, path } or { file = ..., line = ... }.
- * Where the path leads nowhere, it is that of the last node on the way. */
+/* The node that a tree or { tree, path } names, or NULL. Where the path leads nowhere, it is the
+ * last node on the way. */
+const Node *to_named_node(lua_State *L, int index);
+
+/* The origin of that node, or the one that { file = ..., line = ... } names. */
 Origin to_origin(lua_State *L, int index);
 
 /* Any value as a node to store in a tree. An empty table refuses writes from then on. */

@@ -15,6 +15,8 @@ static Node *with_history(Heap *heap, const Node *template, const Node *output) 
 static Node *walk_string(Walk *walk, const Node *string, bool is_key) {
   bool is_template = text_contains(string->string, walk->opening);
   if (!is_template) return (Node *)string;
+  // A block may be read in its turn, as Helm values are, and rendering moves its lines.
+  walk->run.is_mapped = walk->heap->keeps_history || string->style == STYLE_LITERAL;
   return with_history(walk->heap, string, walk->render(walk, string, is_key));
 }
 
@@ -169,7 +171,6 @@ Node *template_render(TemplateEngine *engine, const Node *string, Node *data,
 Node *template_expand(TemplateEngine *engine, const Node *tree, Node *data,
                       const Expansion *expansion) {
   Walk walk = walk_new(engine, data, expansion);
-  walk.run.is_mapped = walk.heap->keeps_history;
   // A host function could change the tree under the walk.
   if (expansion->host) tree = tree_copy(walk.heap, tree);
   if (expansion->skip) walk.skipped = find_skipped(walk.heap, tree, expansion->skip);

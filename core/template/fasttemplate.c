@@ -52,8 +52,10 @@ static Node *substitute_tags(Walk *walk, const Node *string, bool is_key) {
     at = write_through_tag(walk, string, source, at, start);
   run_add_piece(run, origin_at(source, at, text.length), NULL, 0);
   buffer_add(&run->out, text_from(text, at));
-  if (run->is_mapped) return run_take_string(run, (Mark){0}, string->origin);
-  return rendered_string(walk->heap, string, buffer_text(&run->out));
+  if (!run->is_mapped) return rendered_string(walk->heap, string, buffer_text(&run->out));
+  Node *output = run_take_string(run, (Mark){0}, string->origin);
+  output->origin = string->origin;
+  return output;
 }
 
 Node *template_substitute(Heap *heap, const Node *tree, const Node *parameters) {
@@ -62,9 +64,6 @@ Node *template_substitute(Heap *heap, const Node *tree, const Node *parameters) 
                .render = substitute_tags,
                .expansion = &(Expansion){.options.dialect = DIALECT_ARGO},
                .data = (Node *)parameters,
-               .run = {.heap = heap,
-                       .out = buffer_new(heap),
-                       .pieces = buffer_new(heap),
-                       .is_mapped = heap->keeps_history}};
+               .run = {.heap = heap, .out = buffer_new(heap), .pieces = buffer_new(heap)}};
   return expand_tree(&walk, tree);
 }
