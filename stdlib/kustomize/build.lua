@@ -1,5 +1,6 @@
 -- Builds a kustomization: gathers its layers, depth first, and then finishes the whole.
 
+local Resource = require "kustomize.resource"
 local Set = require "kustomize.set"
 local deletions = require "runtime.deletions"
 local documents = require "runtime.documents"
@@ -50,7 +51,7 @@ local gather
 ---@param where Where
 local function add_objects(layer, into, stream, name, where)
   for _, doc in ipairs(loader.objects(stream)) do
-    local resource = Set.resource(doc)
+    local resource = Resource.new(doc)
     resource.origin = layer.build.wishes and layers.origin_of(layer, name)
     into.set:add(resource, where)
   end

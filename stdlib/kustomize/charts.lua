@@ -1,6 +1,6 @@
 -- A kustomization's helmCharts, rendered by our own Helm.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local entries = require "kustomize.entries"
 local files = require "runtime.files"
 local host = require "host.fields"
@@ -94,7 +94,7 @@ function charts.inflate(layer, config, globals)
   local resources = {}
   for _, doc in ipairs(loader.objects(docs)) do
     if not (config.skipHooks and trees.get(doc, 'metadata.annotations["helm.sh/hook"]')) then
-      resources[#resources + 1] = Set.resource(host.retype(doc))
+      resources[#resources + 1] = Resource.new(host.retype(doc))
       resources[#resources].from_helm = true
     end
   end

@@ -200,6 +200,13 @@ local function walk(query, steps, depth, holder, found)
     elseif type(value) == "string" and query.is_target then
       local rest = table.move(steps, depth + 1, #steps, 1, {})
       found[#found + 1] = { holder = holder, key = key, rest = rest }
+    elseif
+      value == null
+      and not query.is_target
+      and (following == "*" or is_for_list(following))
+    then
+      -- Nothing is there, but a step that no list would take is refused all the same.
+      keys_for({ steps = steps, cause = query.cause }, trees.list(), following)
     elseif value ~= nil and value ~= null then
       field_path.fail_step(query, following, value, report.entry(holder, key))
     end

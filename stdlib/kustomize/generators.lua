@@ -1,6 +1,6 @@
 -- The ConfigMap and Secret generators, and the hashes that end their names.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local builders = require "k8s.builders"
 local encoding = require "host.encoding"
 local entries = require "kustomize.entries"
@@ -145,7 +145,7 @@ function generators.generate(layer, kind, config, shared_options)
     end
     needs_hash = needs_hash and not options.disableNameSuffixHash
   end
-  local resource = Set.resource(doc)
+  local resource = Resource.new(doc)
   resource.needs_hash = needs_hash
   return resource
 end
@@ -166,7 +166,7 @@ function generators.workload_identity(config)
     config,
     "serviceAccount"
   )
-  return Set.resource(doc)
+  return Resource.new(doc)
 end
 
 ---Puts what the old object has under a key beneath what the new one has.
@@ -221,7 +221,7 @@ function generators.absorb(set, resource, config)
   local found, name = set:with("key", ids.key(resource.id)), ids.describe(resource.id)
   local supersedes = config.behavior == "merge" or config.behavior == "replace"
   if #found > 1 then
-    report.fail(config, "%s could mean %s", name, Set.describe(found))
+    report.fail(config, "%s could mean %s", name, Resource.describe(found))
   elseif found[1] and not supersedes then
     report.fail(
       config,
@@ -270,7 +270,7 @@ function generators.add_hashes(set)
   set:each(function(resource)
     if resource.needs_hash then
       local holder = resource.doc.metadata
-      Set.remember(resource)
+      Resource.remember(resource)
       entries.put(holder, "name", resource.id.name .. "-" .. hash_of(resource.doc), holder, "name")
       set:refresh(resource)
     end

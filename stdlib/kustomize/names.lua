@@ -1,6 +1,6 @@
 -- The transformers that change ids: namespace, prefix and suffix. References follow at the end.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local edits = require "k8s.edits"
 local fields = require "k8s.fields"
 local host = require "host.fields"
@@ -35,11 +35,11 @@ function names.affix(set, side, config, field, list)
     end,
   })
   set:each(function(resource)
-    local plan = plans[Set.original_id(resource).type]
+    local plan = plans[Resource.original_id(resource).type]
     for position = 1, #plan do
       if plan[position].path == "metadata/name" then
         resource[side] = around[resource[side] or false]
-        Set.remember(resource)
+        Resource.remember(resource)
       end
     end
     host.edit(resource.doc, plan.search, side, config, field)
@@ -95,7 +95,7 @@ function names.move(set, move, list)
     -- A chart was given the namespace, and has put its objects where it wants them.
     if not resource.from_helm then
       local type = resource.id.type
-      Set.remember(resource)
+      Resource.remember(resource)
       edits.move(move, resource.doc, type.kind, not type.is_cluster_scoped)
       if plans[type][1] then
         host.edit(resource.doc, plans[type].search, move.edit, move.from, move.key)

@@ -1,6 +1,6 @@
 -- Strategic merge patches and JSON patches.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local deletions = require "runtime.deletions"
 local documents = require "runtime.documents"
 local entries = require "kustomize.entries"
@@ -74,7 +74,7 @@ local function forget_if_cleared(resource, patch)
   local directive = trees.kind(annotations) == "map" and annotations["$patch"]
   if annotations ~= null and directive ~= "delete" and directive ~= "replace" then
     return
-  elseif resource.needs_hash or Set.original_id(resource).name ~= resource.id.name then
+  elseif resource.needs_hash or Resource.original_id(resource).name ~= resource.id.name then
     report.warn(
       report.entry(patch.metadata, "annotations"),
       "clearing the annotations makes kustomize forget the hash and the earlier names of %s",
@@ -93,7 +93,7 @@ end
 local function merge_into(layer, set, resource, patch, options)
   local doc, id = resource.doc, resource.id
   if options.allowNameChange or options.allowKindChange then
-    Set.remember(resource)
+    Resource.remember(resource)
   end
   copy_or_remove(patch, "apiVersion", id.type.api_version, doc)
   if not options.allowKindChange then
@@ -131,7 +131,7 @@ local function named_by(set, patch)
       set:hint(id.name, id.type.kind)
     )
   elseif #found > 1 then
-    report.fail(patch, "this patch could be for %s; give it a target", Set.describe(found))
+    report.fail(patch, "this patch could be for %s; give it a target", Resource.describe(found))
   end
   return found[1]
 end
@@ -185,7 +185,7 @@ local function apply_operations(set, config, source, remembers)
   end
   selectors.each(set, config.target, function(resource)
     if remembers then
-      Set.remember(resource)
+      Resource.remember(resource)
     end
     -- kustomize keeps its notes in annotations, so a patch finds that map if there are any.
     local metadata = resource.doc.metadata

@@ -2,7 +2,7 @@
 -- answers to the names that it had before, as each of the kinds that it had.
 
 local Index = require "k8s.index"
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local ids = require "kustomize.ids"
@@ -37,7 +37,7 @@ end
 ---@type index.Rules
 local NAMING = {
   each_name = function(resource, file)
-    local earlier = Set.earlier_ids(resource)
+    local earlier = resource.previous
     for position = 1, #earlier do
       file(resource, earlier[position].name)
     end
@@ -50,7 +50,7 @@ local NAMING = {
 local function index_of(set)
   local by_kind = {}
   set:each(function(resource)
-    local earlier = Set.earlier_ids(resource)
+    local earlier = resource.previous
     for position = 1, #earlier do
       Index.group(by_kind, earlier[position].type.kind, resource)
     end
@@ -88,7 +88,7 @@ local function rules_for(known)
       return resource.doc
     end,
     plan_of = function(resource)
-      local type = Set.original_id(resource).type
+      local type = Resource.original_id(resource).type
       plans[type] = plans[type] or plan_for(known, type)
       return plans[type]
     end,
@@ -138,7 +138,7 @@ end
 ---@param gvk kustomize.Gvk
 ---@return boolean
 local function was_of(resource, gvk)
-  local earlier = Set.earlier_ids(resource)
+  local earlier = resource.previous
   for position = 1, #earlier do
     if ids.selects(gvk, earlier[position].type) then
       return true
@@ -164,7 +164,7 @@ end
 local function moves_of(resources)
   local moves = {}
   for _, resource in ipairs(resources) do
-    local from = Set.original_id(resource).scope
+    local from = Resource.original_id(resource).scope
     moves[from] = moves[from] or {}
     moves[from][resource.id.scope] = true
   end
@@ -185,7 +185,7 @@ local function in_stated_namespace(pass, link, found)
     is_original = is_original or went_to and went_to[scope]
   end
   return lists.filter(found, function(resource)
-    return (is_original and Set.original_id(resource) or resource.id).scope == namespace
+    return (is_original and Resource.original_id(resource) or resource.id).scope == namespace
   end)
 end
 
@@ -242,7 +242,7 @@ local function follow(link, found)
   for position = 2, #found do
     local rival = found[position].id
     if rival.name ~= chosen.id.name or link.is_map and rival.namespace ~= chosen.id.namespace then
-      entries.fail(link.holder, link.key, "'%s' could mean %s", link.name, Set.describe(found))
+      entries.fail(link.holder, link.key, "'%s' could mean %s", link.name, Resource.describe(found))
     end
   end
   if chosen then

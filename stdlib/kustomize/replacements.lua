@@ -1,6 +1,6 @@
 -- Replacements, which copy a field of one object into others.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local assignment = require "kustomize.assignment"
 local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
@@ -28,13 +28,17 @@ local function source_resource(set, source)
       and (not namespace or own == namespace)
       and ids.selects(source, id.type)
   end
-  local found = lists.filter(name and set:with("name", name) or set:all(), function(resource)
-    return Set.any_id(resource, is_meant)
+  local found = lists.filter(set:named(name), function(resource)
+    return Resource.any_id(resource, is_meant)
   end)
   if not found[1] then
     report.fail(source, "this source matches nothing%s", name and set:hint(name, source.kind) or "")
   elseif found[2] then
-    report.fail(source, "a source must match one object, but this matches %s", Set.describe(found))
+    report.fail(
+      source,
+      "a source must match one object, but this matches %s",
+      Resource.describe(found)
+    )
   end
   return found[1]
 end
@@ -48,7 +52,7 @@ local function read_source(set, source)
   local match = field_path.find(resource.doc, query)[1]
   local value = match and match.holder[match.key]
   if not match or value == null or trees.kind(value) and next(value) == nil then
-    entries.fail(source, "fieldPath", "%s has nothing at %s", Set.describe { resource }, path)
+    entries.fail(source, "fieldPath", "%s has nothing at %s", Resource.describe { resource }, path)
   end
   local box, options = trees.list(), source.options or {}
   entries.copy(box, 1, match.holder, match.key)
@@ -59,7 +63,10 @@ local function read_source(set, source)
     if not part then
       entries.fail(options, "index", "the value has %d parts, and the index counts from 0", #parts)
     end
-    entries.put(box, 1, part, box, 1)
+    -- A part of a number is a number.
+    local is_typed = type(value) ~= "string" and (tonumber(part) or #parts == 1)
+    local put = is_typed and entries.put_plain or entries.put
+    put(box, 1, part, box, 1)
   end
   history.copied(box, 1, { source, source.fieldPath and "fieldPath" })
   return { box = box }
@@ -86,7 +93,7 @@ local function copy_into(task, set, resource, target)
       { steps = field_path.split(path), cause = cause, is_target = true, creates = creates }
     if not assignment.apply(task, resource.doc, query) then
       local hint = creates and "" or "; see options.create"
-      field_path.fail(query, "%s has no %s%s", Set.describe { resource }, path, hint)
+      field_path.fail(query, "%s has no %s%s", Resource.describe { resource }, path, hint)
     end
   end
   local before = resource.id
@@ -100,8 +107,8 @@ end
 ---@param resource kustomize.Resource
 ---@return boolean
 local function has_matching_id(selector, resource)
-  local earlier = Set.earlier_ids(resource)
-  return Set.any_id(resource, function(id)
+  local earlier = resource.previous
+  return Resource.any_id(resource, function(id)
     -- An earlier id has the namespace that was in effect, and the present one only what is stated.
     local is_earlier = id ~= resource.id or id == earlier[#earlier]
     return selector.type(id.type)
@@ -134,7 +141,7 @@ local function targeted(set, target)
   for position, rejection in ipairs(target.reject or {}) do
     rejections[position] = selectors.compile(rejection)
   end
-  return lists.filter(wanted.candidates(set), function(resource)
+  return lists.filter(set:named(wanted.literal_name), function(resource)
     return has_matching_id(wanted, resource)
       and (not wanted.metadata or wanted.metadata(resource.doc))
       and not is_rejected(rejections, resource)

@@ -1,6 +1,6 @@
 -- The targets of patches and replacements, whose fields are regular expressions.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local entries = require "kustomize.entries"
 local report = require "runtime.report"
 local text = require "text"
@@ -56,7 +56,6 @@ end
 ---@field metadata? fun(doc: Tree): boolean Nil if it asks for no labels or annotations.
 ---@field has_id boolean
 ---@field literal_name? string The name, unless it is a pattern.
----@field candidates fun(set: kustomize.Set): kustomize.Resource[]
 
 ---@param selector Tree
 ---@return (fun(doc: Tree): boolean)?
@@ -79,7 +78,6 @@ function selectors.compile(selector)
   local group, version, kind =
     matcher(selector, "group"), matcher(selector, "version"), matcher(selector, "kind")
   local name = selector.name
-  local literal_name = name and selectors.is_literal(name) and name or nil
   return {
     name = matcher(selector, "name"),
     namespace = matcher(selector, "namespace"),
@@ -89,10 +87,7 @@ function selectors.compile(selector)
     metadata = metadata_test(selector),
     has_id = (name or selector.namespace or selector.group or selector.version or selector.kind)
       ~= nil,
-    literal_name = literal_name,
-    candidates = function(set)
-      return literal_name and set:with("name", literal_name) or set:all()
-    end,
+    literal_name = name and selectors.is_literal(name) and name or nil,
   }
 end
 
@@ -104,7 +99,7 @@ end
 function selectors.each(set, target, action)
   local selector = selectors.compile(target)
   local function act_if_selected(resource)
-    local id, original = resource.id, Set.original_id(resource)
+    local id, original = resource.id, Resource.original_id(resource)
     if
       selector.type(id.type)
       and (selector.name(id.name) or selector.name(original.name))

@@ -1,25 +1,9 @@
--- The objects of a build, in order, with every id that each has had.
+-- The resources of a build, in order, and found by any id that they have had.
 
+local Resource = require "kustomize.resource"
 local ids = require "kustomize.ids"
 local report = require "runtime.report"
 local twins = require "kustomize.twins"
-
----@class kustomize.Affix
----@field text string
----@field inner? kustomize.Affix The one that was added before it.
-
----@class kustomize.Resource
----@field doc Tree
----@field id kustomize.Id
----@field previous kustomize.Id[] Oldest first.
----@field prefix? kustomize.Affix The outermost.
----@field suffix? kustomize.Affix
----@field needs_hash? boolean
----@field from_helm? boolean
----@field twins? kustomize.Twins[]
----@field is_removed? boolean
----@field origin? kustomize.Origin Only if `buildMetadata` asks.
----@field changed_by? kustomize.Origin[]
 
 ---By type, scope and name.
 ---@alias kustomize.Directory table<kustomize.Type, table<string, table<string, kustomize.Resource>>>
@@ -44,43 +28,6 @@ function Set.new()
     current = {},
     indexes = {},
   }, Set)
-end
-
----@param doc Tree
----@return kustomize.Resource
-function Set.resource(doc)
-  return { doc = doc, id = ids.of(doc), previous = {} }
-end
-
----@param resource kustomize.Resource
----@return kustomize.Id
-function Set.original_id(resource)
-  return resource.previous[1] or resource.id
-end
-
----@param resource kustomize.Resource
----@return kustomize.Id[] ids Oldest first. Not to be changed.
-function Set.earlier_ids(resource)
-  return resource.previous
-end
-
----Whether `test` holds for the present id or an earlier one.
----@param resource kustomize.Resource
----@param test fun(id: kustomize.Id): boolean?
----@return boolean
-function Set.any_id(resource, test)
-  for _, id in ipairs(resource.previous) do
-    if test(id) then
-      return true
-    end
-  end
-  return test(resource.id) or false
-end
-
----Makes the present id one by which references and patches will still find the resource.
----@param resource kustomize.Resource
-function Set.remember(resource)
-  resource.previous[#resource.previous + 1] = resource.id
 end
 
 ---@param index table<string, table>
@@ -263,11 +210,17 @@ function Set:with(field, value)
   end
   local found = {}
   for _, resource in ipairs(self.indexes[field][value] or {}) do
-    if not resource.is_removed and Set.any_id(resource, has_value) then
+    if not resource.is_removed and Resource.any_id(resource, has_value) then
       found[#found + 1] = resource
     end
   end
   return found
+end
+
+---@param name string?
+---@return kustomize.Resource[] resources Those that have or have had the name; all, without one.
+function Set:named(name)
+  return name and self:with("name", name) or self:all()
 end
 
 ---Fails if renaming has given two resources one id.
@@ -280,17 +233,6 @@ function Set:check_distinct(where)
       fail_on_clash(resource, rival, where)
     end
   end)
-end
-
----Names some resources with their places, for a message.
----@param resources kustomize.Resource[]
----@return string
-function Set.describe(resources)
-  local docs = {}
-  for position, resource in ipairs(resources) do
-    docs[position] = resource.doc
-  end
-  return require("k8s.selection").describe(docs)
 end
 
 ---A suggestion for a name that nothing of that kind has.

@@ -1,6 +1,6 @@
 -- The transformers that set one value in many places: labels, annotations and replica counts.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local entries = require "kustomize.entries"
 local host = require "host.fields"
 local ids = require "kustomize.ids"
@@ -58,7 +58,7 @@ function transformers.scale(set, replica, list)
       return id.name == name and ids.selects(spec, id.type)
     end
     for _, resource in ipairs(set:with("name", name)) do
-      if Set.any_id(resource, is_meant) then
+      if Resource.any_id(resource, is_meant) then
         has_scaled = true
         host.edit(resource.doc, host.search { spec }, "retype", replica, "count")
       end

@@ -35,10 +35,11 @@ local function set_field(doc, config, target)
   if match then
     local holder, key, value = match.holder, match.key, config.value
     entries.expect_scalar(holder, key, "a ValueAddTransformer")
+    -- To kustomize, even `null` is a path.
+    local spelling, is_quoted = entries.spelling(holder, key)
     if position > 0 then
-      value = with_path_part(entries.text(holder, key), position, value)
+      value = with_path_part(spelling, position, value)
     end
-    local _, is_quoted = entries.spelling(holder, key)
     local put = is_quoted and entries.put or entries.put_plain
     put(holder, key, value, config, "value")
   end

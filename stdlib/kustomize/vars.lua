@@ -1,6 +1,6 @@
 -- Vars: `$(NAME)` in certain fields stands for a field of some object, as it is in the end.
 
-local Set = require "kustomize.set"
+local Resource = require "kustomize.resource"
 local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local field_path = require "kustomize.field_path"
@@ -46,10 +46,10 @@ function vars.bind(set, config)
     return id.type == type and id.name == name and (not namespace or id.scope == namespace)
   end
   local found = lists.filter(set:with("name", name), function(resource)
-    return Set.any_id(resource, is_meant)
+    return Resource.any_id(resource, is_meant)
   end)
   if found[2] then
-    report.fail(config, "this var could mean %s; give it a namespace", Set.describe(found))
+    report.fail(config, "this var could mean %s; give it a namespace", Resource.describe(found))
   end
   return { config = config, resource = found[1] }
 end
@@ -69,7 +69,13 @@ local function locate(var)
   local match =
     field_path.find(var.resource.doc, { steps = steps, cause = { config, "fieldref" } })[1]
   if not match then
-    entries.fail(config, "fieldref", "%s has nothing at %s", Set.describe { var.resource }, path)
+    entries.fail(
+      config,
+      "fieldref",
+      "%s has nothing at %s",
+      Resource.describe { var.resource },
+      path
+    )
   end
   return match
 end

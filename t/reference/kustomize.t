@@ -113,6 +113,20 @@ for selector in ' tier in ( one , two ) , !old ' 'tier notin (one,two),tier'; do
 done
 both_refuse "a set within a set" "patches: [{ target: { labelSelector: 'tier in ((one,two),three)' }, patch: '{ kind: Any, metadata: { name: any } }' }]"
 agrees "a blank value to add" "$(plugin transformers ValueAddTransformer 'value: " ", targets: [{ fieldPath: " metadata /annotations/a\\/b\\/c" }]')"
+put tree/nulls.yaml <<<'{ apiVersion: example.com/v1, kind: Nulls, metadata: { name: nulls }, spec: { word: null, sign: ~, bare: , map: { a: b }, number: 1.25 } }'
+# add_to_nulls FIELDS: prints the fields that add a value to that object.
+add_to_nulls() {
+  echo "- nulls.yaml"
+  plugin transformers ValueAddTransformer "value: x, targets: [{ selector: { name: nulls }, $1 }]"
+}
+for field in word sign bare; do
+  agrees "adding a part to the null '$field'" "$(add_to_nulls "fieldPath: spec/$field, filePathPosition: 2")"
+done
+agrees "adding below a null" "$(add_to_nulls 'fieldPath: "spec/word/[a=b]/c"')"
+both_refuse "but not with a *" "$(add_to_nulls 'fieldPath: spec/word/*')"
+both_refuse "or a step that is malformed" "$(add_to_nulls 'fieldPath: "spec/word/[a]"')"
+agrees "a part of a number in place of a map" "- nulls.yaml
+replacements: [{ source: { name: nulls, fieldPath: spec.number, options: { delimiter: ., index: 1 } }, targets: [{ select: { name: nulls }, fieldPaths: [spec.map, metadata.name] }] }]"
 both_refuse "a plugin that is not built in" "$(plugin transformers LabelsTransformer 'labels: { a: b }')"
 both_refuse "a prefix without field specs" "$(plugin transformers PrefixSuffixTransformer 'prefix: a-')"
 
