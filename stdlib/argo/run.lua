@@ -115,8 +115,10 @@ end
 ---@return string
 function Run:place_of(params)
   local places = {}
-  for position, parent in ipairs(self.parents[params] or {}) do
-    places[position] = self:place_of(parent)
+  for _, parent in ipairs(self.parents[params] or {}) do
+    local place = self:place_of(parent)
+    -- A merge often meets one cluster in each of its generators.
+    places[#places + 1] = place ~= places[#places] and place or nil
   end
   return #places > 0 and table.concat(places, " with ") or report.place(params)
 end

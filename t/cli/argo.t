@@ -102,6 +102,9 @@ warns "a replacement of nothing warns" "Argo CD drops spec.syncPolicy"
 expand "$one" '      info: [{ name: site, value: "{{ .site }}" }]'
 warns "a missing parameter warns" "set.yaml:13: warning: spec.info[1].value holds <no value>" \
   "missingkey=error" 'for the element {name: "a"} from set.yaml:6'
+expand 'merge: { mergeKeys: [name], generators: [clusters: {}, clusters: {}] }' \
+  '      info: [{ name: site, value: "{{ .site }}" }]' "${clusters[@]}"
+is "and names a cluster's place once" "$(grep -o -m1 'from ../clusters.*' <<<"$err")" "from ../clusters.yaml:3"
 
 # substitute TAG VALUE: expands a set without goTemplate, with these in its path and its Helm values.
 substitute() {
