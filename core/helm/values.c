@@ -119,8 +119,24 @@ static const char *phrase_of(const Node *value) {
   return is_number(value) ? "a number" : type_phrase(value);
 }
 
-static bool types_agree(const Node *supplied, const Node *usual) {
+/* Charts pass these on to fields that take either, as in `cpu: 2` and `cpu: 500m`. */
+static bool takes_number_or_text(Text key) {
+  static const char *const keys[] = {"cpu",          "memory",    "maxSurge", "maxUnavailable",
+                                     "minAvailable", "targetPort"};
+  for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    if (text_is(key, keys[i])) return true;
+  }
+  return false;
+}
+
+static bool is_number_or_text(const Node *value) {
+  return is_number(value) || is_string(value);
+}
+
+static bool types_agree(Text key, const Node *supplied, const Node *usual) {
   if (is_absent(supplied) || is_absent(usual) || supplied->type == usual->type) return true;
+  if (is_number_or_text(supplied) && is_number_or_text(usual) && takes_number_or_text(key))
+    return true;
   if (is_number(supplied)) return is_number(usual);
   return is_collection(supplied) && is_collection(usual) && !supplied->count && !usual->count;
 }
@@ -145,7 +161,7 @@ static void check_types(Buffer *path, Node *supplied, const Node *defaults, int 
     if (is_map(value) && is_map(usual)) {
       buffer_add_byte(path, '.');
       check_types(path, value, usual, depth + 1);
-    } else if (!types_agree(value, usual)) {
+    } else if (!types_agree(entry->key->string, value, usual)) {
       warn_at(heap, value->origin, "the value %s is %s, but the chart's default (%s) is %s; %s",
               buffer_text(path).bytes, phrase_of(value), origin_describe(heap, usual->origin),
               phrase_of(usual), advice_for(value, usual));

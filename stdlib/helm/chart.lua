@@ -9,6 +9,7 @@ local lists = require "runtime.lists"
 local metadata = require "helm.metadata"
 local paths = require "runtime.paths"
 local report = require "runtime.report"
+local sandbox = require "runtime.sandbox"
 local templates = require "host.template"
 local values = require "helm.values"
 
@@ -155,6 +156,9 @@ local function find_dependency(chart, dependency)
   local path = paths.join(chart.path, folder)
   if files.kind(chart.path) ~= "folder" or not files.kind(path) then
     report.fail(where, "the dependency '%s' is neither in charts/ nor at %s", name, path)
+  end
+  if path:find "^[^/].*%.%." then
+    path = paths.relative(host.resolve(path), sandbox.working_folder)
   end
   -- `helm dependency build` packs the folder as it stands.
   local subchart = read(path)

@@ -196,7 +196,11 @@ is "a value of another type than its default warns" "$status:$(grep -v '^  at' <
 types.yaml:1: warning: the value level is a number, but the chart's default (app/values.yaml:1) is a string; quote it if it is text
 types.yaml:2: warning: the value routes is a string, but the chart's default (app/values.yaml:2) is a map; write it as YAML, not as text"
 run -e '#helm.template("local", { set = { "app.level=true" } })'
-ok "in a subchart too" holds "$err" "the value app.level is a boolean" "app/values.yaml:1"
+ok "in a subchart too" holds "$err" "the value app.level is a boolean" "(app/values.yaml:1)"
+chart sized
+echo '{ cpu: 500m, maxUnavailable: 1 }' >sized/values.yaml
+run -e '#helm.template("sized", { set = { "cpu=2,maxUnavailable=25%" } })'
+is "but not where Kubernetes takes numbers and text" "$status:$err" "0:"
 
 echo 'args: {{ toJson .Values.args }}' >counting/templates/config.yaml
 run -e 'json.dump(helm.template("counting", { values = { args = {} } }))'
