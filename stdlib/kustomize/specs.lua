@@ -72,26 +72,52 @@ function specs.plans(list, skips)
   return plans
 end
 
----A spec is left out if an earlier one, for a kind that it covers, has its path.
+---A list of specs that grows.
+---@class specs.Union
+---@field list kustomize.Spec[]
+---@field by_path table<string, table<string, kustomize.Spec[]>> And by kind; "" has those of all.
+
+---@param union specs.Union
+---@param spec kustomize.Spec
+local function add(union, spec)
+  local by_kind, kind = union.by_path[spec.path] or { [""] = {} }, spec.kind or ""
+  union.list[#union.list + 1], union.by_path[spec.path] = spec, by_kind
+  table.insert(by_kind[""], spec)
+  if kind ~= "" then
+    by_kind[kind] = lists.append(by_kind[kind] or {}, { spec })
+  end
+end
+
 ---@param list kustomize.Spec[]
----@param more kustomize.Spec[]
----@return kustomize.Spec[]
-function specs.join(list, more)
-  local joined, by_path = {}, {}
-  local function add(spec)
-    joined[#joined + 1], by_path[spec.path] = spec, by_path[spec.path] or {}
-    table.insert(by_path[spec.path], spec)
-  end
+---@return specs.Union
+local function union_of(list)
+  local union = { list = {}, by_path = {} }
   for _, spec in ipairs(list) do
-    add(spec)
+    add(union, spec)
   end
-  for _, spec in ipairs(more) do
-    local rival
-    for _, earlier in ipairs(by_path[spec.path] or {}) do
-      rival = rival or ids.selects(spec, earlier) and earlier
+  return union
+end
+
+---@param union specs.Union
+---@param spec kustomize.Spec
+---@return kustomize.Spec? rival The first that has its path, and a kind that it covers.
+local function find_rival(union, spec)
+  local by_kind = union.by_path[spec.path]
+  for _, earlier in ipairs(by_kind and by_kind[spec.kind or ""] or {}) do
+    if ids.selects(spec, earlier) then
+      return earlier
     end
+  end
+end
+
+---@param union specs.Union
+---@param more kustomize.Spec[]
+---@return kustomize.Spec[] list That of the union.
+local function extend(union, more)
+  for _, spec in ipairs(more) do
+    local rival = find_rival(union, spec)
     if not rival then
-      add(spec)
+      add(union, spec)
     elseif rival.create ~= spec.create then
       report.fail(
         spec.where or rival.where,
@@ -100,22 +126,40 @@ function specs.join(list, more)
       )
     end
   end
-  return joined
+  return union.list
+end
+
+---A spec is left out if an earlier one, for a kind that it covers, has its path.
+---@param list kustomize.Spec[]
+---@param more kustomize.Spec[]
+---@return kustomize.Spec[]
+function specs.join(list, more)
+  return extend(union_of(list), more)
+end
+
+---@param gvk kustomize.Gvk
+---@return string
+local function key_of(gvk)
+  return table.concat({ gvk.group or "", gvk.version or "", gvk.kind or "" }, "\0")
 end
 
 ---@param list kustomize.NameReference[]
 ---@param more kustomize.NameReference[]
 ---@return kustomize.NameReference[]
 local function join_references(list, more)
-  local joined = lists.copy(list)
+  local joined, positions, unions = lists.copy(list), {}, {}
+  for position, old in ipairs(list) do
+    positions[key_of(old)] = position
+  end
   for _, new in ipairs(more) do
-    local position, all = #joined + 1, new.specs
-    for earlier, old in ipairs(joined) do
-      if ids.selects(old, new) and ids.selects(new, old) then
-        position = earlier
-        all = old.specs == all and all or specs.join(old.specs, new.specs)
-      end
+    local key, all = key_of(new), new.specs
+    local position = positions[key] or #joined + 1
+    local old = joined[position]
+    if old and old.specs ~= all then
+      unions[key] = unions[key] or union_of(old.specs)
+      all = extend(unions[key], new.specs)
     end
+    positions[key] = position
     joined[position] = { group = new.group, version = new.version, kind = new.kind, specs = all }
   end
   return joined

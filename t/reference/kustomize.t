@@ -157,6 +157,16 @@ cp base/all.yaml tree/
 put tree/kustomization.yaml <<<'{ resources: [all.yaml], configurations: [prefix.yaml], namePrefix: a- }'
 is "and without a base, takes its place" "$("$PROJECT/t/reference/compare-kustomize" tree)" "1 same"
 
+put tree/user.yaml <<<'{ apiVersion: example.com/v1, kind: User, metadata: { name: user }, spec: { a: settings, b: settings, c: settings, d: settings } }'
+put tree/references.yaml <<'END'
+nameReference:
+  - { kind: ConfigMap, version: v1, fieldSpecs: [{ kind: User, path: spec/a }] }
+  - { kind: ConfigMap, version: v1, fieldSpecs: [{ kind: Other, path: spec/b }, { kind: User, path: spec/b }] }
+  - { kind: ConfigMap, version: v1, fieldSpecs: [{ kind: Other, path: spec/c }, { path: spec/c }] }
+  - { kind: ConfigMap, fieldSpecs: [{ kind: User, path: spec/d }] }
+END
+agrees "several entries for the references to one kind" $'- user.yaml\nconfigurations: [references.yaml]\nnamePrefix: a-'
+
 put tree/blanks.yaml <<'END'
 apiVersion: example.com/v1
 kind: Blanks
