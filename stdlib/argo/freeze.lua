@@ -34,6 +34,7 @@ end
 local function actions_in(text)
   local actions, depth, first = {}, 0, 1
   for position, brace in text:gmatch "()([{}])%2" do
+    ---@cast position integer
     if brace == "{" then
       first, depth = depth == 0 and position or first, depth + 1
     elseif depth > 0 then

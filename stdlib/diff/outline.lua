@@ -42,14 +42,16 @@ end
 local function read_keys(line, map)
   local text, keys, after = line.text, line.keys, #line.margin + 1
   for start, name, value_start in text:gmatch(KEY) do
+    ---@cast value_start integer
     local previous, between = keys[#keys], text:sub(after, start - 1)
     local column = not previous and not between:find "%s" and #line.margin + 1 or start
     if previous then
       -- No value is read past the next colon, or a long line would take quadratic time.
       previous.value = first_value(text:sub(after, value_start - 1))
-      map = between:find "{%s*[\"']?$" and { column = column } or map
     end
-    keys[#keys + 1] = { name = name, map = map, column = column, value_start = value_start }
+    map = between:find "{%s*[\"']?[%w./-]*$" and { column = column } or map
+    keys[#keys + 1] =
+      { name = name, map = map, column = column, value = "", value_start = value_start }
     after = value_start
   end
   if keys[1] then
@@ -101,22 +103,53 @@ local function bare_key(line)
   return key and not line.text:find("%S", key.value_start) and key or nil
 end
 
+---@param line outline.Line
+---@return integer? column If it has keys between braces: what the lines that go on with them lie past.
+local function flow_column(line)
+  local keys, margin = line.keys, line.margin
+  if keys[1] and margin:find "{" then
+    return margin:match "^.*%-()" or line.indentation
+  end
+  return keys[1] and keys[1].map ~= keys[#keys].map and #margin + 1 or nil
+end
+
+---@class outline.State
+---@field open outline.Map[]
+---@field bare outline.Key? One that ended the line before.
+---@field latest outline.Key?
+---@field flow integer? The column of the braces that the line before may have left open.
+
+---@param state outline.State
+---@param line outline.Line No aside.
+local function read_line(state, line)
+  local bare, text = state.bare, line.text
+  local is_wrapped = state.flow and line.indentation > state.flow
+  local parent = bare and outline.is_below(line, bare) and bare or nil
+  local content = parent and (text:match "^%s*%-%s+(.*)" or text:sub(line.indentation))
+  if parent and content and (is_wrapped or not is_entry(content)) then
+    parent.value, parent.value_start = first_value(content), nil
+  end
+
+  local keeps_map = is_wrapped and not line.margin:find "{"
+  read_keys(line, keeps_map and state.latest.map or map_of(state.open, line, parent))
+  state.flow = is_wrapped and state.flow or flow_column(line)
+  -- Between braces, a value may go on to the left of its key.
+  for _, key in ipairs(line.keys) do
+    key.column, state.latest = state.flow or key.column, key
+  end
+  state.bare = bare_key(line)
+end
+
 ---@param text string
 ---@return outline.Line[] lines Those that are not blank.
 function outline.of(text)
-  local lines, open, bare = {}, {}, nil
+  local lines, state = {}, { open = {} }
   for each in text:gmatch "[^\n]+" do
     local line = each:find "%S" and new_line(each)
     if line and line.is_aside then
       read_keys(line, { column = line.indentation })
     elseif line then
-      local parent = bare and outline.is_below(line, bare) and bare or nil
-      local content = parent and (each:match "^%s*%-%s+(.*)" or each:sub(line.indentation))
-      if parent and content and not is_entry(content) then
-        parent.value, parent.value_start = first_value(content), nil
-      end
-      read_keys(line, map_of(open, line, parent))
-      bare = bare_key(line)
+      read_line(state, line)
     end
     lines[#lines + 1] = line or nil
   end

@@ -75,6 +75,9 @@ end
 ---@param text string
 ---@param masks table<string, string> Gains what to show in place of each line with a password.
 local function add_masks(text, masks)
+  if not text:find "[:=]" then
+    return
+  end
   local lines = outline.of(text)
   local found, latest = find_passwords(lines), nil
   for _, line in ipairs(lines) do

@@ -283,9 +283,13 @@ spec:
             value:
               hidden-below-$1
           - { value: hidden-$1, name: FLOW_TOKEN }
+          - {value: 'hidden-$1
+              hidden-wrapped-$1',
+            name: WRAPPED_TOKEN}
           - { value: size-$1, name: SIZE }
         json: |
-          [{"value": "smell-$1", "name": "SMELL"}, {"value": "hidden-$1", "name": "LINE_TOKEN"},
+          [{"value": "smell-$1", "name": "SMELL"}, {"value": "hidden-$1", "name": "LINE_TOKEN"}]
+          [
             {
               "value": "hidden-$1",
               "name": "JSON_TOKEN"
