@@ -5,6 +5,7 @@
 typedef struct Definition {
   const char *place; /* its `&` in the source */
   const Node *value; /* NULL while the value is being written */
+  bool as_read;      /* it is spelt as its origin is */
 } Definition;
 
 static Definition *find_definition(const Writer *writer, Text name) {
@@ -28,9 +29,11 @@ Anchor anchor_open(Writer *writer, const Slot *slot, uint32_t offset) {
   return (Anchor){{definition.place, name.length + 1}, position};
 }
 
-void anchor_close(Writer *writer, Anchor anchor, const Node *value) {
-  if (anchor.text.length)
-    ((Definition *)buffer_items(&writer->anchors))[anchor.position].value = value;
+void anchor_close(Writer *writer, Anchor anchor, const Node *value, bool as_read) {
+  if (!anchor.text.length) return;
+  Definition *definition = (Definition *)buffer_items(&writer->anchors) + anchor.position;
+  definition->value = value;
+  definition->as_read = as_read;
 }
 
 static const Node *anchored_value(const Writer *writer, const Slot *slot, uint32_t offset) {
@@ -43,7 +46,11 @@ bool alias_holds(const Writer *writer, const Slot *slot, const Node *value) {
 }
 
 bool key_alias_holds(const Writer *writer, const Slot *slot) {
-  return resolves_to_key(writer->heap, anchored_value(writer, slot, slot->key_anchor), slot->key);
+  const Definition *definition =
+      find_definition(writer, anchor_name(slot_text(slot), slot->key_anchor));
+  // As keys, 1e6 and 1000000 differ.
+  if (!definition || (is_number(definition->value) && !definition->as_read)) return false;
+  return resolves_to_key(writer->heap, definition->value, slot->key);
 }
 
 /* What the value of a `<<` entry would read as here, or NULL if its aliases name no maps now. */

@@ -210,47 +210,43 @@ static void write_float_key(Buffer *out, double value) {
   }
 }
 
-static void write_number_key(Buffer *out, const Node *number) {
+/* Returns false for an integer that is too large to be a key. */
+static bool write_number_key(Buffer *out, const Node *number) {
   Text spelling = without_underscores(out->heap, origin_text(number->origin));
   int64_t integer;
   Magnitude magnitude;
   if (number_parse_integer(spelling, 0, &integer) || parse_signed_binary(spelling, &integer)) {
     number_write_integer(out, integer);
-  } else if (number_parse_magnitude(spelling, 0, &magnitude) && !magnitude.negative) {
-    fail(out->heap, number, "this key is too large an integer for Kubernetes; quote it");
-  } else {
-    write_float_key(out, number->type == TYPE_FLOAT ? number->real : (double)number->integer);
+    return true;
   }
+  if (number_parse_magnitude(spelling, 0, &magnitude) && !magnitude.negative) return false;
+  write_float_key(out, number->type == TYPE_FLOAT ? number->real : (double)number->integer);
+  return true;
+}
+
+static bool write_typed_key(Buffer *out, const Node *scalar) {
+  if (is_number(scalar)) return write_number_key(out, scalar);
+  buffer_add_string(out, scalar->boolean ? "true" : "false");
+  return true;
 }
 
 Node *resolve_key(Heap *heap, Node *scalar) {
   if (is_string(scalar)) return scalar;
   if (is_absent(scalar)) fail(heap, scalar, "a key cannot be null or empty; quote it");
   Buffer out = buffer_new(heap);
-  if (is_number(scalar)) {
-    write_number_key(&out, scalar);
-  } else {
-    buffer_add_string(&out, scalar->boolean ? "true" : "false");
-  }
+  if (!write_typed_key(&out, scalar))
+    fail(heap, scalar, "this key is too large an integer for Kubernetes; quote it");
   Node *key = string_new(heap, scalar->origin, buffer_text(&out));
   key->tagged = scalar->tagged;
-  if (scalar->style == STYLE_PLAIN && !scalar->tagged) key->style = STYLE_TYPED_KEY;
+  if (scalar->style == STYLE_PLAIN) key->style = STYLE_TYPED_KEY;
   return key;
 }
 
 bool resolves_to_key(Heap *heap, const Node *value, const Node *key) {
   if (is_absent(value) || is_collection(value)) return false;
   if (is_string(value)) return text_equal(value->string, key->string);
-  if (value->type == TYPE_BOOLEAN) return string_is(key, value->boolean ? "true" : "false");
   Buffer out = buffer_new(heap);
-  if (value->type == TYPE_INTEGER) {
-    number_write_integer(&out, value->integer);
-  } else if (value->real >= 0x1p63 && value->real <= 0x1p64) {
-    return false; // Spelt as an integer, it is refused as a key.
-  } else {
-    write_float_key(&out, value->real);
-  }
-  return text_equal(buffer_text(&out), key->string);
+  return write_typed_key(&out, value) && text_equal(buffer_text(&out), key->string);
 }
 
 /* Hexadecimal, octal and binary integers of any length, and base 60: 1:30. */

@@ -209,6 +209,9 @@ bool write_key(Writer *writer, const Node *key, Text anchor, bool in_flow) {
   write_spaces(writer, anchor.length > 0);
   if (key->style == STYLE_TYPED_KEY && !writer->json) {
     write_text(writer, origin_text(key->origin));
+  } else if (key->style == STYLE_PLAIN && text_is(key->string, "<<")) {
+    // It was read as a value, where it merges nothing.
+    write_double_quoted(&writer->out, key->string);
   } else {
     // Told that this is a flow, no key is spelt as a block scalar.
     write_inline_scalar(writer, key, &(Place){.in_flow = in_flow || is_block_style(key->style)});

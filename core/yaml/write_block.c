@@ -169,7 +169,7 @@ static void write_entry(Writer *writer, const Entry *entry, int32_t indent) {
   } else {
     write_inline(writer, entry->value, &place, opening);
   }
-  anchor_close(writer, opening.anchor, entry->value);
+  anchor_close(writer, opening.anchor, entry->value, place.original);
   if (slot) copy_trivia(writer, slot->layout->source, slot->foot, slot->end, place.shift);
 }
 

@@ -18,14 +18,19 @@ static bool tag_is_valid(const Writer *writer, const Slot *slot) {
          is_in_its_document(writer, slot);
 }
 
+static bool was_read_in(const Node *value, const Slot *slot) {
+  Origin span = value->origin;
+  if (span.start != slot->value_start || span.end != slot->value_end) return false;
+  // A key that is only a tag has the same empty span as the value that it lacks.
+  return value->style == slot->style && value != slot->key &&
+         source_plain(span.source) == slot->layout->source;
+}
+
 Place place_for(const Writer *writer, const Entry *entry, const Slot *slot, int32_t indent) {
   Place place = {.slot = slot, .indent = indent, .in_list = !entry->key};
   if (!slot) return place;
-  const Node *value = entry->value;
   place.shift = indent - slot->column;
-  const Source *source = source_plain(value->origin.source);
-  place.original = value->style == slot->style && source && source == slot->layout->source &&
-                   value->origin.start == slot->value_start && tag_is_valid(writer, slot);
+  place.original = was_read_in(entry->value, slot) && tag_is_valid(writer, slot);
   return place;
 }
 
@@ -83,8 +88,10 @@ static bool separator_is_intact(const Writer *writer, const Place *place, const 
   if (opening->form != slot_form(slot)) return false;
   if (slot->style != STYLE_ALIAS && slot->anchor != NO_OFFSET && !opening->anchor.text.length)
     return false;
-  // A key that is a block scalar, with no colon after it, would take in the lines that follow.
-  if (slot->body == slot->key_end && slot->key && is_block_style(slot->key->style)) return false;
+  // A key that is a block scalar cannot move, and without a colon takes in the lines that follow.
+  if (slot->key && is_block_style(slot->key->style) &&
+      (slot->body == slot->key_end || !is_in_place(writer, slot->layout->source, place->shift)))
+    return false;
   if (place->original) return opening->form != FORM_BLOCK || slot->layout->source == writer->home;
   // In `&a:b`, only the old value keeps itself apart from the anchor.
   if (opening->anchor.text.length && !is_blank(slot_text(slot).bytes[slot->body - 1])) return false;
@@ -144,7 +151,7 @@ Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
   }
   Anchor key_anchor = anchor_open(writer, slot, slot->key_anchor);
   if (key_anchor.text.length)
-    anchor_close(writer, key_anchor, value_of_key(writer->heap, entry->key));
+    anchor_close(writer, key_anchor, value_of_key(writer->heap, entry->key), true);
   bool has_key = key_is_intact(writer, entry, slot, key_anchor);
 
   Opening opening = {.anchor = anchor_open(writer, slot, slot->anchor)};

@@ -170,7 +170,7 @@ static void write_entry(Writer *writer, const Entry *entry, const Slot *slot, co
   write_spaces(writer, slot && would_become_marker(writer, slot_text(slot), slot->start));
   Opening opening = write_opening(writer, entry, &place);
   write_inline_value(writer, entry->value, &place, opening);
-  anchor_close(writer, opening.anchor, entry->value);
+  anchor_close(writer, opening.anchor, entry->value, place.original);
   writer->after_dash = ends_in_dash(writer, entry, opening.form);
 }
 

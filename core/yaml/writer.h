@@ -168,7 +168,9 @@ typedef struct Anchor {
 
 /* Defines the anchor at `offset` in a slot, unless that would repeat or shadow another. */
 Anchor anchor_open(Writer *writer, const Slot *slot, uint32_t offset);
-void anchor_close(Writer *writer, Anchor anchor, const Node *value);
+
+/* Gives an anchor its value. `as_read` says that it was written with the text of its origin. */
+void anchor_close(Writer *writer, Anchor anchor, const Node *value, bool as_read);
 
 /* Whether the alias that is a slot's value still stands for `value`. */
 bool alias_holds(const Writer *writer, const Slot *slot, const Node *value);

@@ -98,13 +98,26 @@ case(
   "and so does that of a key",
   "%TAG !e! tag:yaml.org,2002:\n---\nm:\n  !e!int 010: x\n",
   "docs[1] = d.m",
-  '"8": x\n'
+  "010: x\n"
 )
 case(
   "binary data does not depend on a %TAG line",
   "%TAG !! tag:other:\n---\na: 1\n",
   "d.a = '\\xFF'",
   "%TAG !! tag:other:\n---\na: !<tag:yaml.org,2002:binary> /w==\n"
+)
+case(
+  "an alias of a number is the key that its spelling gives",
+  "a: &k 1e6\n*k : x\nb: &k 1000000\n*k : z\n",
+  "d.b = nil",
+  'a: &k 1e6\n*k : x\n"1000000": z\n'
+)
+case("an alias of a tagged key stays", "&k !!int 1: *k\n", "d.b = 2", "&k !!int 1: *k\nb: 2\n")
+case(
+  "a key that is a block scalar is quoted when it moves",
+  "? |\n x\n \ty\n: 1\n",
+  "docs[1] = { a = d }",
+  'a:\n  "x\\n\\ty\\n": 1\n'
 )
 case("a key does not become a marker", "a:\n  --- b: 1\n", "docs[1] = d.a", '"--- b": 1\n')
 case("nor does an item", "[\na, --- b]\n", "table.remove(d, 1)", "[\n --- b]\n")
