@@ -14,10 +14,11 @@ CFLAGS := $(SANITIZER_FLAGS)
 endif
 
 # Unlike gcc, clang does not define the macro by which the heap knows of ASan.
+# The depth of the stack varies with its address, and would make each run take other inputs.
 ifdef FUZZ
 BUILD := build/fuzz
 CC := clang
-CFLAGS := $(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__
+CFLAGS := $(SANITIZER_FLAGS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth -D__SANITIZE_ADDRESS__
 endif
 
 ifdef COVERAGE
