@@ -31,6 +31,7 @@ static void *take(Allocator *allocator, size_t size) {
   void **block = allocator->free_blocks[class_of(size)];
   if (!block) return take_unused(allocator, (class_of(size) + 1) * GRAIN);
   allocator->free_blocks[class_of(size)] = *block;
+  __builtin_prefetch(*block); // It was freed a whole collection ago, and has left the cache.
   return block;
 }
 

@@ -17,6 +17,7 @@ local fleet = {}
 local DEEPEST_LEVEL = 16
 local BATCH_SIZE = 1000 -- Each batch forks anew, and its workers copy every page that they touch.
 local SMALL_BATCH_SIZE = 250 -- For a frugal visitor.
+local UNFORKED_BATCH_SIZE = 20 -- What is let go early costs the collector least.
 local HASH_LENGTH = 16
 
 ---@class render.Choice
@@ -194,6 +195,9 @@ end
 ---it, or the forks would take quadratic time.
 ---@return number
 function Fleet:batch_size()
+  if self.choice.stop_at_apps then
+    return UNFORKED_BATCH_SIZE
+  end
   return self.visitor.is_frugal and SMALL_BATCH_SIZE or math.max(BATCH_SIZE, self.done / 2)
 end
 
