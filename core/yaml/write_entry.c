@@ -173,8 +173,7 @@ Opening write_opening(Writer *writer, const Entry *entry, const Place *place) {
 static bool ends_as_read(const Writer *writer, const Node *value, const Place *place,
                          Opening opening) {
   const Slot *slot = place->slot;
-  if (!slot || !opening.copied || !is_in_place(writer, slot->layout->source, place->shift))
-    return false;
+  if (!opening.copied || !is_in_place(writer, slot->layout->source, place->shift)) return false;
   if (opening.form == FORM_ALIAS) return true;
   // A pair without braces ends with its own value.
   bool is_bare = is_collection(value) && value->layout && value->layout->bare;
@@ -207,6 +206,6 @@ void write_inline_value(Writer *writer, const Node *value, const Place *place, O
   } else {
     writer->after_empty = !is_lone_key(slot, opening);
   }
-  if (ends_as_read(writer, value, place, opening))
+  if (slot && ends_as_read(writer, value, place, opening))
     resume_at(writer, slot_text(slot), slot->value_end);
 }

@@ -73,8 +73,9 @@ static uint32_t model_joint(const Flow *flow, uint32_t after) {
 
 static void write_spacing(Writer *writer, Flow *flow, uint32_t after, bool must_break) {
   uint32_t position = model_joint(flow, after);
-  Origin model = position == NO_OFFSET ? NO_ORIGIN : joint_at(flow->layout, position);
-  if (model.source && breaks_line(model)) {
+  bool has_model = position != NO_OFFSET;
+  Origin model = has_model ? joint_at(flow->layout, position) : NO_ORIGIN;
+  if (has_model && breaks_line(model)) {
     Text spacing = spacing_of(model);
     flow->line = (int32_t)spacing.length + flow->shift;
     write_newline(writer);
@@ -86,7 +87,7 @@ static void write_spacing(Writer *writer, Flow *flow, uint32_t after, bool must_
   } else if (must_break) {
     write_newline(writer);
     write_spaces(writer, flow->line = flow->indent + writer->manner.map_step);
-  } else if (model.source) {
+  } else if (has_model) {
     write_text(writer, spacing_of(model));
   } else {
     write_spaces(writer, !writer->json || writer->manner.json.spaced);

@@ -42,7 +42,8 @@ end
 local function read_keys(line, map)
   local text, keys, after = line.text, line.keys, #line.margin + 1
   for start, name, value_start in text:gmatch(KEY) do
-    ---@cast value_start integer
+    ---@cast start +integer, -string
+    ---@cast value_start +integer, -string
     local previous, between = keys[#keys], text:sub(after, start - 1)
     local column = not previous and not between:find "%s" and #line.margin + 1 or start
     if previous then
