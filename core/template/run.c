@@ -7,6 +7,12 @@ enum { LONGEST_SITE = 80, MOST_CALLERS_SHOWN = 12 };
 
 static const Origin NO_SITE = {0};
 
+/* Running out of memory names no line, so a run stops while there is still some left. */
+static size_t most_used(const Heap *heap) {
+  size_t room = heap_has_room(heap, 0) ? heap->limit - heap->used - heap->external : 0;
+  return heap->used + (room - room / 16);
+}
+
 Run run_new(TemplateEngine *engine, const TemplateOptions *options, const HostCaller *host) {
   static const MissingKey usual[] = {[DIALECT_DEFAULT] = MISSING_KEY_ERROR,
                                      [DIALECT_HELM] = MISSING_KEY_ZERO,
@@ -22,6 +28,7 @@ Run run_new(TemplateEngine *engine, const TemplateOptions *options, const HostCa
       .pieces = buffer_new(heap),
       .site = &NO_SITE,
       .callers = buffer_new(heap),
+      .most_used = most_used(heap),
   };
 }
 
@@ -29,6 +36,9 @@ void run_step(Run *run) {
   if (++run->steps > LIMIT_TEMPLATE_STEPS)
     run_fail(run, "the template takes more than the limit of %d steps; look for a runaway loop",
              LIMIT_TEMPLATE_STEPS);
+  if (run->heap->used > run->most_used)
+    run_fail(run, "out of memory: all that a template makes is kept until it returns; look for a "
+                  "runaway loop, or raise --max-memory");
   check_text_size(&run->out, 0);
 }
 

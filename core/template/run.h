@@ -26,6 +26,7 @@ typedef struct Run {
   const char *function; /* what is being called there, or NULL */
   Buffer callers;       /* of Origin: the includes that led to the site, outermost first */
   size_t steps;
+  size_t most_used;    /* of the heap's bytes */
   const Node *nothing; /* the null, if any, for which the last pipeline gave NULL */
 } Run;
 
@@ -47,7 +48,7 @@ Run run_new(TemplateEngine *engine, const TemplateOptions *options, const HostCa
 /* Returns what `body` does. A failure is passed on with the run's position. */
 Node *run_guarded(Run *run, Node *(*body)(Run *run, void *context), void *context);
 
-/* Counts towards LIMIT_TEMPLATE_STEPS. */
+/* Counts towards LIMIT_TEMPLATE_STEPS, and fails if memory is about to run out. */
 void run_step(Run *run);
 
 /* Counts towards LIMIT_TEMPLATE_NESTING, until run_ascend. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What templates take from the world outside: entropy, the clock and time zones.
+# What templates take from the world outside: entropy, the clock, time zones and memory.
 # shellcheck source=t/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
@@ -27,5 +27,12 @@ run -e 'io.write(text.dateInZone("15:04 MST", 1690000000, "Europe/Paris"))'
 prints "a zone has its summer time" "06:26 CEST"
 run -e 'io.write(text.dateInZone("15:04 MST", 1690000000, "../zoneinfo/Europe/Paris"))'
 prints "a name that leaves the folder of zones is unknown" "04:26 UTC"
+
+put greedy.yaml <<'END'
+name: web
+text: '{{ $all := "" }}{{ range until 100000 }}{{ $all = print $all "one more line" }}{{ end }}'
+END
+run --max-memory 32M -e 'template.expand(yaml.load "greedy.yaml")'
+fails "a loop that would use up the memory stops at its line" "greedy.yaml:2:" "--max-memory"
 
 done_testing
