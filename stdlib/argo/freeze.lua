@@ -33,8 +33,8 @@ end
 ---@return string[] actions From `{{` to its `}}`, or to the end. A string in one may hold another.
 local function actions_in(text)
   local actions, depth, first = {}, 0, 1
-  for position, brace in text:gmatch "()([{}])%2" do
-    ---@cast position integer
+  for offset, brace in text:gmatch "()([{}])%2" do
+    local position = offset --[[@as integer]]
     if brace == "{" then
       first, depth = depth == 0 and position or first, depth + 1
     elseif depth > 0 then
