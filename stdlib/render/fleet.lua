@@ -48,6 +48,7 @@ local HASH_LENGTH = 16
 ---@field choice render.Choice
 ---@field visitor render.Visitor
 ---@field met table<integer, string> By owner: a hash of the Application's spec, and its place.
+---@field namesakes table<string, integer>? By namespace and name: the first owner. Nil once one repeats.
 ---@field families { docs: Tree[], parent: render.Task? }[] What was given, and what each parent deploys.
 ---@field batch render.Task[]
 ---@field matched integer
@@ -102,6 +103,26 @@ local function cycle_of(app, parent)
   return nil, #names
 end
 
+---One name for two clusters is right where each has an Argo CD of its own, so one warning is enough.
+---@param app render.Application
+function Fleet:check_name(app)
+  if not self.namesakes then
+    return
+  end
+  local key = app.namespace .. "/" .. app.name
+  local first = self.namesakes[key]
+  self.namesakes[key] = app.owner.number
+  if first then
+    self.namesakes = nil
+    report.warn(
+      { app.doc, "metadata.name" },
+      "the Application %s is also at %s, for another cluster; one Argo CD cannot hold both",
+      app.name,
+      self.met[first]:sub(HASH_LENGTH + 1)
+    )
+  end
+end
+
 ---An Application is often met twice: as a file, and as a resource of its parent.
 ---@param app render.Application
 ---@param parent render.Task?
@@ -125,8 +146,10 @@ function Fleet:is_new(app, parent)
       app.name,
       earlier:sub(HASH_LENGTH + 1)
     )
+  elseif not earlier then
+    self:check_name(app)
+    self.met[app.owner.number] = hash .. report.place(where)
   end
-  self.met[app.owner.number] = earlier or hash .. report.place(where)
   return not earlier
 end
 
@@ -313,6 +336,7 @@ function fleet.render(docs, choice, visitor)
     choice = choice,
     visitor = visitor,
     met = {},
+    namesakes = {},
     families = { { docs = docs } },
     batch = {},
     matched = 0,

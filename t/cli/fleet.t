@@ -58,6 +58,9 @@ rm team/root.yaml
 application leaf "$(at web)" >other.yaml
 render root.yaml other.yaml
 fails "two Applications of one name" "team/leaf.yaml:4" "other.yaml:4"
+application leaf "$(at leaf)" "name: far, namespace: shop" >other.yaml
+render root.yaml other.yaml
+ok "on two clusters, they only warn" holds "$status $err" "0 team/leaf.yaml:4: warning" "other.yaml:4"
 
 # -o DIR/
 
