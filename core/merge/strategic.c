@@ -124,14 +124,15 @@ static void merge_field(Strategic *merge, Node *base, const Entry *field, const 
                         Site site) {
   Heap *heap = merge->heap;
   const Node *patch = field->value;
-  Node *old = map_get(base, field->key->string);
+  const Entry *entry = map_entry(base, field->key->string);
   Trail trail = {site.trail, field->key, 0};
   site = (Site){schema_field(heap, site.schema, field->key->string), &trail};
 
   if (merge->as_kustomize) {
-    store(heap, base, field, kustomize_merge_value(merge, old, patch, site));
+    store(heap, base, field, kustomize_merge_entry(merge, entry, patch, site));
     return;
   }
+  Node *old = entry ? entry->value : NULL;
   bool has_list = patch && (is_list(patch) || patch->undecided);
   if (order && patch && !has_list)
     fail(heap, field->key, "'%s' must be a list, since the patch sets its order",

@@ -44,4 +44,7 @@ Node *strategic_merge_list(Strategic *merge, Node *base, const Node *patch, cons
 /* What kustomize makes of a value and its patch, either of which may be NULL. NULL removes it. */
 Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Site site);
 
+/* The same for an entry of a map, which may be NULL. A scalar takes over its quotes. */
+Node *kustomize_merge_entry(Strategic *merge, const Entry *base, const Node *patch, Site site);
+
 #endif

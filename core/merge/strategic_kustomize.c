@@ -4,6 +4,7 @@
  * What it deploys is the truth, so its accidents are kept, with a warning where they lose data. */
 #include "core/buffer.h"
 #include "core/history.h"
+#include "core/layout.h"
 #include "core/merge/strategic.h"
 #include "core/yaml/resolve.h"
 
@@ -279,13 +280,6 @@ static Node *merge_list(Strategic *merge, Node *base, const Node *patch, Site si
   return base;
 }
 
-/* The patch's value takes over the quotes of the base's. */
-static Node *merge_scalar(Heap *heap, const Node *base, const Node *patch) {
-  if (!base || base->style <= STYLE_PLAIN || (is_string(patch) && !patch->misleading))
-    return (Node *)patch;
-  return string_new(heap, patch->origin, scalar_spelling(heap, patch));
-}
-
 Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Site site) {
   Heap *heap = merge->heap;
   if (is_type(patch, TYPE_NULL)) return NULL;
@@ -296,14 +290,31 @@ Node *kustomize_merge_value(Strategic *merge, Node *base, const Node *patch, Sit
     fail(heap, patch, "the patch has %s here, but the value at %s is %s", type_phrase(patch),
          origin_describe(heap, base->origin), type_phrase(base));
   const Node *model = patch ? patch : base;
-  if (patch && !is_collection(patch))
-    return merge_scalar(heap, merge->keeps_types ? NULL : base, patch);
+  if (patch && !is_collection(patch)) return (Node *)patch;
 
   check_depth(heap, model->origin, ++merge->depth);
   Node *result =
       is_map(model) ? merge_map(merge, base, patch, site) : merge_list(merge, base, patch, site);
   merge->depth--;
   return result;
+}
+
+static bool is_quoted(uint8_t style) {
+  return style >= STYLE_SINGLE_QUOTED && style <= STYLE_FOLDED;
+}
+
+/* A string that a patch or a replacement made has no style, and so that of the one it replaced. */
+static bool has_quotes(const Entry *entry) {
+  const Node *value = entry->value;
+  if (!is_string(value)) return false;
+  return is_quoted(value->style == STYLE_NONE && entry->slot ? entry->slot->style : value->style);
+}
+
+Node *kustomize_merge_entry(Strategic *merge, const Entry *base, const Node *patch, Site site) {
+  Node *value = kustomize_merge_value(merge, base ? base->value : NULL, patch, site);
+  if (!base || !value || merge->keeps_types || !has_quotes(base) || is_quoted(value->style))
+    return value;
+  return string_new(merge->heap, value->origin, scalar_spelling(merge->heap, value));
 }
 
 Node *merge_strategic_as_kustomize(Heap *heap, Node *base, const Node *patch, Schema schema,

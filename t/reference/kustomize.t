@@ -217,4 +217,16 @@ END
 agrees "crds" $'- hive.yaml\ncrds: [definitions.yaml]\nnamePrefix: a-\ncommonLabels: { a: b }\ncommonAnnotations: { c: d }'
 both_refuse "a manifest under crds" "crds: [hive.yaml]"
 
+put tree/quotes.yaml <<<'{ apiVersion: v1, kind: ConfigMap, metadata: { name: quotes }, data: { a: "1", b: "x", c: x } }'
+# set_data MAP: prints a patch for that ConfigMap.
+set_data() {
+  echo "{ patch: '{ apiVersion: v1, kind: ConfigMap, metadata: { name: quotes }, data: $1 }' }"
+}
+agrees "quotes outlast several patches" "- quotes.yaml
+patches: [$(set_data '{ a: 2, b: z, c: z }'), $(set_data '{ a: 3, b: true, c: 3 }')]"
+put part/kustomization.yaml <<<'{ kind: Component, replacements: [{ sourceValue: z, targets: [{ select: { name: quotes }, fieldPaths: [data.b, data.c] }] }] }'
+agrees "and a replacement" "- quotes.yaml
+components: [../part]
+patches: [$(set_data '{ b: 3, c: 3 }')]"
+
 done_testing
