@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/field_edit.h"
+#include "core/layout.h"
 #include "core/replace.h"
 #include "core/yaml/resolve.h"
 #include "core/yaml/retype.h"
@@ -140,6 +141,15 @@ static int host_spelling(lua_State *L) {
   return 2;
 }
 
+static int host_is_alias(lua_State *L) {
+  enter(L);
+  const Entry *entry = to_entry(L, 1);
+  const Slot *slot = entry ? entry->slot : NULL;
+  lua_pushboolean(L, slot && slot->style == STYLE_ALIAS);
+  lua_pushboolean(L, slot && slot->merges);
+  return 2;
+}
+
 static int host_identity(lua_State *L) {
   Heap *heap = enter(L);
   const Node *doc = check_tree(L, 1);
@@ -192,8 +202,17 @@ static int host_retype(lua_State *L) {
 }
 
 const luaL_Reg HOST_FIELDS[] = {
-    {"search", host_search},     {"find", host_find},           {"retype", host_retype},
-    {"edit", host_edit},         {"stamp", host_stamp},         {"stamp_map", host_stamp_map},
-    {"spelling", host_spelling}, {"copy", host_copy},           {"identity", host_identity},
-    {"put", host_put},           {"put_plain", host_put_plain}, {NULL, NULL},
+    {"search", host_search},
+    {"find", host_find},
+    {"retype", host_retype},
+    {"edit", host_edit},
+    {"stamp", host_stamp},
+    {"stamp_map", host_stamp_map},
+    {"spelling", host_spelling},
+    {"copy", host_copy},
+    {"identity", host_identity},
+    {"put", host_put},
+    {"put_plain", host_put_plain},
+    {"is_alias", host_is_alias},
+    {NULL, NULL},
 };

@@ -51,6 +51,12 @@ function fields.spelling(holder, key) end
 
 ---@param holder Tree
 ---@param key Key
+---@return boolean is_alias It was written as one, or a `<<` of one brought it in.
+---@return boolean is_merged A `<<` brought it in.
+function fields.is_alias(holder, key) end
+
+---@param holder Tree
+---@param key Key
 ---@param from Tree
 ---@param from_key Key
 function fields.copy(holder, key, from, from_key) end

@@ -38,6 +38,38 @@ local function read_values(layer, holder, key)
   return require("helm.values").read_file((select(2, loader.read(layer, holder, key))))
 end
 
+---kustomize's merge loses each alias in a file's maps, and any inline value for the same key.
+---@param config Tree
+---@param file Tree Its valuesFile, or else the chart's own values, which Helm reads again.
+---@param inline any What its valuesInline has at the same place.
+local function drop_aliases(config, file, inline)
+  inline = trees.kind(inline) == "map" and inline or {}
+  for key, value in pairs(file) do
+    local is_alias, is_merged = host.is_alias(file, key)
+    if is_alias and not is_merged and inline[key] ~= nil then
+      local tell = config.valuesMerge == "merge" and report.fail or report.warn
+      tell(
+        report.entry(inline, key),
+        "kustomize cannot set '%s' here, as it is an alias in the map at %s; set it in additionalValuesFiles",
+        key,
+        report.place(file)
+      )
+      inline[key] = nil
+    elseif is_alias and config.valuesFile then
+      report.warn(
+        file,
+        "with valuesInline, kustomize drops '%s', which comes from an alias; list this file in additionalValuesFiles",
+        key
+      )
+    end
+    if is_alias then
+      file[key] = nil
+    elseif trees.kind(value) == "map" then
+      drop_aliases(config, value, inline[key])
+    end
+  end
+end
+
 ---@param layer kustomize.Layer
 ---@param config Tree
 ---@param chart helm.Chart
@@ -52,6 +84,7 @@ local function values_for(layer, config, chart)
     values = inline
   elseif inline and next(inline) then
     local lower, upper = host.retype(values or chart.defaults), inline
+    drop_aliases(config, lower, inline)
     if way == "merge" then
       lower, upper = upper, lower
     end

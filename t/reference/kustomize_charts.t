@@ -74,6 +74,28 @@ agrees "a patch" "{ helmCharts: [{ name: web }], patches: [{ target: { kind: Con
 agrees "the old field" 'helmChartInflationGenerator: [{ chartName: web, releaseName: one, values: own.yaml }]'
 agrees "the plugin" "{ namespace: shop, generators: ['{ apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: { name: a }, name: web }'] }"
 
+put tree/aliases.yaml <<'END'
+tag: &tag "2"
+one: &one { a: 5, e: { f: 6 } }
+image: { tag: *tag }
+two: *one
+nested: { <<: *one, g: 7 }
+listed: { <<: [*one] }
+env: [{ name: *tag }]
+END
+agrees "aliases in a file" 'helmCharts: [{ name: web, valuesFile: aliases.yaml }]'
+for way in override merge; do
+  agrees "beside inline values that $way" "helmCharts: [{ name: web, valuesMerge: $way, valuesFile: aliases.yaml, valuesInline: { nested: { e: { h: 8 } } } }]"
+done
+run render tree
+ok "are lost with a warning" holds "$err" "aliases.yaml:3: warning" "drops 'tag'"
+cp tree/aliases.yaml tree/charts/web/values.yaml
+put tree/kustomization.yaml <<<'helmCharts: [{ name: web, valuesMerge: merge, valuesInline: { two: { a: 9 } } }]'
+is "an inline value cannot merge with a chart's alias" "$("$PROJECT/t/reference/compare-kustomize" tree)" "1 refused by both"
+agrees "and one that overrides it" 'helmCharts: [{ name: web, valuesInline: { image: { tag: "3" }, two: { a: 9 }, nested: { a: 9 } } }]'
+run render tree
+ok "is lost with a warning" holds "$err" "kustomization.yaml:1: warning" "cannot set 'tag'" "values.yaml:3"
+
 mv tree base
 agrees "an overlay's namespace" '{ namespace: top, resources: [../base] }'
 put base/kustomization.yaml <<<'helmCharts: [{ name: web }]'
