@@ -8,6 +8,7 @@ local edits = require "k8s.edits"
 local entries = require "kustomize.entries"
 local generators = require "kustomize.generators"
 local host = require "host.fields"
+local ids = require "kustomize.ids"
 local layers = require "kustomize.layer"
 local loader = require "kustomize.loader"
 local order = require "kustomize.order"
@@ -28,7 +29,8 @@ local build = {}
 ---@class kustomize.Build
 ---@field options kustomize.BuildOptions
 ---@field wishes? Tree The top kustomization's buildMetadata.
----@field schemas? kustomize.Schemas From the first `openapi` that is met.
+---@field schemas? kustomize.Schemas Nil until a patch needs some, or an `openapi` gives them.
+---@field has_openapi? boolean Only the first counts.
 ---@field untyped table<Tree, table<Key, true>> The entries that replacements have made.
 
 ---What a layer hands to the one above it. A component works on its user's.
@@ -145,8 +147,9 @@ end
 ---@return kustomize.Gathered into
 function gather(layer, into)
   local spec = layer.spec
-  if spec.openapi and spec.openapi.path and not layer.build.schemas then
-    layer.build.schemas = require("kustomize.schemas").read(layer)
+  layer.set = into.set
+  if spec.openapi and spec.openapi.path and not layer.build.has_openapi then
+    require("kustomize.openapi").adopt(layer)
   end
   for _, list in ipairs { spec.resources or {}, spec.bases or {} } do
     for position in ipairs(list) do
@@ -236,6 +239,7 @@ end
 ---@param options kustomize.BuildOptions
 ---@return Tree[]
 function build.run(folder, options)
+  ids.start_build()
   local top = layers.top({ options = options, untyped = {} }, folder)
   local wishes = top.spec.buildMetadata
   top.build.wishes = wishes and wishes[1] and wishes

@@ -16,7 +16,7 @@ local ids = {}
 ---@field version string
 ---@field kind string
 ---@field api_version string
----@field is_cluster_scoped boolean
+---@field is_cluster_scoped boolean In this build, whose `openapi` may say so.
 
 ---@class kustomize.Id
 ---@field type kustomize.Type
@@ -55,21 +55,61 @@ function ids.is_among(kinds, gvk)
   return gvk.kind ~= "" and listed:find(" " .. gvk.kind .. " ", 1, true) ~= nil
 end
 
----@type table<string, table<string, kustomize.Type>> By apiVersion, then kind.
+---@param gvk kustomize.Gvk
+---@return boolean
+function ids.is_cluster_kind(gvk)
+  return ids.is_among(CLUSTER_KINDS, gvk)
+end
+
+---@type table<string, kustomize.Type> Those of every build, so that they share what is planned for one.
 local types = {}
+
+---@type table<string, table<string, kustomize.Type>> Those of this build, by apiVersion, then kind.
+local met = {}
+
+function ids.start_build()
+  met = {}
+end
+
+---@param api_version string
+---@param kind string
+---@return kustomize.Type
+local function meet(api_version, kind)
+  local key = api_version .. " " .. kind
+  local group, version = api_version:match "^([^/]*)/(.*)$"
+  local type = types[key]
+    or {
+      group = group or "",
+      version = version or api_version,
+      kind = kind,
+      api_version = api_version,
+    }
+  types[key], type.is_cluster_scoped = type, ids.is_cluster_kind(type)
+  return type
+end
 
 ---@param api_version string
 ---@param kind string
 ---@return kustomize.Type
 function ids.type(api_version, kind)
-  local by_kind = types[api_version] or {}
+  local by_kind = met[api_version] or {}
   if not by_kind[kind] then
-    local group, version = api_version:match "^([^/]*)/(.*)$"
-    local new = { group = group or "", version = version or api_version, kind = kind }
-    new.api_version, new.is_cluster_scoped = api_version, ids.is_among(CLUSTER_KINDS, new)
-    types[api_version], by_kind[kind] = by_kind, new
+    met[api_version], by_kind[kind] = by_kind, meet(api_version, kind)
   end
   return by_kind[kind]
+end
+
+---@param test fun(type: kustomize.Type): boolean
+---@return boolean has_met Whether it holds for a type that this build has come across.
+function ids.has_met(test)
+  for _, by_kind in pairs(met) do
+    for _, type in pairs(by_kind) do
+      if test(type) then
+        return true
+      end
+    end
+  end
+  return false
 end
 
 ---@param type kustomize.Type

@@ -22,6 +22,7 @@ local layers = {}
 ---@field origin kustomize.Origin Where it lies, seen from the top.
 ---@field file_name string
 ---@field spec Tree The kustomization.
+---@field set kustomize.Set What it has gathered so far.
 
 local FILE_NAMES = { "kustomization.yaml", "kustomization.yml", "Kustomization" }
 

@@ -68,15 +68,15 @@ end
 
 ---kustomize keeps its notes on an object in annotations, so a patch that clears those loses them.
 ---@param resource kustomize.Resource
----@param patch Tree
-local function forget_if_cleared(resource, patch)
-  local annotations = patch.metadata.annotations
+---@param metadata Tree The patch's.
+local function forget_if_cleared(resource, metadata)
+  local annotations = metadata.annotations
   local directive = trees.kind(annotations) == "map" and annotations["$patch"]
   if annotations ~= null and directive ~= "delete" and directive ~= "replace" then
     return
   elseif resource.needs_hash or Resource.original_id(resource).name ~= resource.id.name then
     report.warn(
-      report.entry(patch.metadata, "annotations"),
+      report.entry(metadata, "annotations"),
       "clearing the annotations makes kustomize forget the hash and the earlier names of %s",
       ids.describe(resource.id)
     )
@@ -92,6 +92,7 @@ end
 ---@param options table
 local function merge_into(layer, set, resource, patch, options)
   local doc, id = resource.doc, resource.id
+  local metadata, patch_metadata = doc.metadata, patch.metadata
   if options.allowNameChange or options.allowKindChange then
     Resource.remember(resource)
   end
@@ -100,13 +101,14 @@ local function merge_into(layer, set, resource, patch, options)
     copy_or_remove(patch, "kind", id.type.kind, doc)
   end
   if not options.allowNameChange then
-    copy_or_remove(patch.metadata, "name", id.name, doc.metadata)
+    copy_or_remove(patch_metadata, "name", id.name, metadata)
   end
-  copy_or_remove(patch.metadata, "namespace", id.namespace, doc.metadata)
+  copy_or_remove(patch_metadata, "namespace", id.namespace, metadata)
 
-  forget_if_cleared(resource, patch)
-  local schemas = layer.build.schemas or require("kustomize.schemas").built_in
-  local result = merge.strategic_as_kustomize(doc, patch, schemas(resource.id.type), false, true)
+  forget_if_cleared(resource, patch_metadata)
+  local build = layer.build
+  build.schemas = build.schemas or require("kustomize.schemas").built_in
+  local result = merge.strategic_as_kustomize(doc, patch, build.schemas(id.type), false, true)
   if not result then
     deletions.note(doc, patch, "$patch")
     set:remove(resource)

@@ -1,8 +1,6 @@
--- The lists that kustomize merges rather than replaces: those of Kubernetes 1.21, or those of the
--- document that a kustomization's `openapi` names.
+-- The lists that kustomize merges rather than replaces: those of Kubernetes 1.21.
 
 local ids = require "kustomize.ids"
-local loader = require "kustomize.loader"
 local tree = require "tree"
 
 local schemas = {}
@@ -84,6 +82,14 @@ local PROPERTIES = {
   ValidatingWebhookConfiguration = WEBHOOKS,
 }
 
+---What an `openapi` document may refer to without defining it.
+schemas.DEFINITIONS = {
+  ["io.k8s.api.core.v1.Container"] = POD.properties.containers.items,
+  ["io.k8s.api.core.v1.PodSpec"] = POD,
+  ["io.k8s.api.core.v1.PodTemplateSpec"] = TEMPLATE,
+  ["io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"] = METADATA,
+}
+
 local AUTOSCALER = "HorizontalPodAutoscaler"
 
 ---Besides the kinds without a namespace, which are all known.
@@ -110,61 +116,19 @@ local NAMESPACED_KINDS = {
 ---@type table<kustomize.Type, Tree>
 local known = {}
 
+---@param type kustomize.Type
+---@return boolean
+function schemas.is_custom(type)
+  return not (ids.is_cluster_kind(type) or ids.is_among(NAMESPACED_KINDS, type))
+end
+
 ---@type kustomize.Schemas
 function schemas.built_in(type)
-  if not known[type] and (type.is_cluster_scoped or ids.is_among(NAMESPACED_KINDS, type)) then
+  if not known[type] and not schemas.is_custom(type) then
     known[type] = tree.copy(map(PROPERTIES[type.kind] or {}))
     known[type].properties.metadata = METADATA
   end
   return known[type]
-end
-
----The parts of a schema that lead to a merged list, with their references resolved.
----@param schema any
----@param resolve fun(name: string): table?
----@return table?
-local function prune(schema, resolve)
-  if tree.type(schema) ~= "map" then
-    return nil
-  elseif type(schema["$ref"]) == "string" then
-    return resolve((schema["$ref"]:gsub("^.*/", "")))
-  end
-  local kept, properties = {}, {}
-  for _, keyword in ipairs { "patch-strategy", "patch-merge-key", "list-map-keys" } do
-    kept["x-kubernetes-" .. keyword] = schema["x-kubernetes-" .. keyword]
-  end
-  for name, property in pairs(tree.type(schema.properties) == "map" and schema.properties or {}) do
-    properties[name] = prune(property, resolve)
-  end
-  kept.properties = next(properties) and properties
-  kept.items = prune(schema.items, resolve)
-  kept.additionalProperties = prune(schema.additionalProperties, resolve)
-  return next(kept) and kept
-end
-
----@param layer kustomize.Layer With an `openapi.path`.
----@return kustomize.Schemas
-function schemas.read(layer)
-  local definitions =
-    tree.get(loader.read_data(layer, layer.spec.openapi, "path"), "[1].definitions", {})
-  local pruned, names, ready = {}, {}, {}
-  local function resolve(name)
-    if pruned[name] == nil then
-      pruned[name] = false -- Ends a definition that refers to itself.
-      pruned[name] = prune(definitions[name], resolve) or false
-    end
-    return pruned[name] or nil
-  end
-  for name, definition in pairs(definitions) do
-    for _, gvk in ipairs(tree.select(definition, '["x-kubernetes-group-version-kind"][*]')) do
-      local group = (gvk.group or "") ~= "" and gvk.group .. "/" or ""
-      names[ids.type(group .. tostring(gvk.version), tostring(gvk.kind))] = name
-    end
-  end
-  return function(type)
-    ready[type] = ready[type] or tree.copy(names[type] and resolve(names[type]) or {})
-    return ready[type]
-  end
 end
 
 return schemas

@@ -156,6 +156,16 @@ function Set:refresh(resource)
   self:register(resource)
 end
 
+---Takes note that some kinds have turned out to have no namespace.
+function Set:rescope()
+  for _, resource in ipairs(self:all()) do
+    for _, id in ipairs { resource.id, table.unpack(resource.previous) } do
+      id.scope = id.type.is_cluster_scoped and ids.CLUSTER or id.scope
+    end
+  end
+  self.is_distinct, self.current, self.indexes = false, nil, {}
+end
+
 ---Has `action` called on each resource, before anyone next looks at the set. It must not depend on
 ---what a later action does to the other resources. Actions that wait together take one resource
 ---through all of them, while it is in the processor's cache.

@@ -229,4 +229,33 @@ agrees "and a replacement" "- quotes.yaml
 components: [../part]
 patches: [$(set_data '{ b: 3, c: 3 }')]"
 
+put part/kustomization.yaml <<<'{ kind: Component, resources: [crew.yaml], openapi: { path: schema.yaml } }'
+put part/crew.yaml <<<'{ apiVersion: example.com/v1, kind: Crew, metadata: { name: crew }, spec: { containers: [{ name: a }] } }'
+put part/schema.yaml <<'END'
+definitions:
+  crew:
+    x-kubernetes-group-version-kind: [{ group: example.com, version: v1, kind: Crew }]
+    properties: { spec: { $ref: "#/definitions/io.k8s.api.core.v1.PodSpec" } }
+paths:
+  /hives: { get: { x-kubernetes-group-version-kind: { group: example.com, version: v1, kind: Hive } } }
+  /crews: { get: &crew { x-kubernetes-group-version-kind: { group: example.com, version: v1, kind: Crew } } }
+  /namespaces/{namespace}/crews: { get: *crew }
+END
+LATE_SCHEMA="components: [../part]
+namespace: shop
+patches:
+- { target: { kind: Deployment }, patch: '{ kind: Any, metadata: { name: any }, spec: { template: { spec: { containers: [{ name: new }] } } } }' }
+- { target: { kind: Crew }, patch: '{ kind: Any, metadata: { name: any }, spec: { containers: [{ name: new }] } }' }"
+agrees "a component's schema takes the place of the built-in one" "$LATE_SCHEMA"
+agrees "but not after a custom kind, whose scope it can change" "- hive.yaml
+$LATE_SCHEMA
+- patch: '{ apiVersion: example.com/v1, kind: Hive, metadata: { name: hive }, spec: { queen: wasp } }'"
+put other/kustomization.yaml <<<'{ resources: [hive.yaml], namespace: shop }'
+cp tree/hive.yaml other/
+run -e 'kustomize.build "tree"; io.write(kustomize.build("other")[1].metadata.namespace)'
+is "in that build alone" "$out" shop
+put other/kustomization.yaml <<<"{ resources: [quotes.yaml], patches: [$(set_data '{ a: b }')] }"
+cp tree/quotes.yaml other/
+agrees "nor after a patch" $'- ../other\n'"$LATE_SCHEMA"
+
 done_testing
