@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/buffer.h"
@@ -24,12 +25,13 @@ typedef struct Resolved {
   /* The system can follow a link on the way that realpath cannot, such as one to a pipe, or through
    * a path longer than PATH_MAX. Then `path` does not say where the file is. */
   bool is_opaque;
+  /* A link that leads nowhere may come to lead anywhere, once the commit has made its folders. */
+  bool has_broken_link, has_broken_folder;
 } Resolved;
 
-/* The real path of as much as exists, followed by the rest. */
-static Resolved resolve(Heap *heap, const char *path) {
-  char real[PATH_MAX];
-  if (realpath(path, real)) return (Resolved){text_copy(heap, text_of(real)), false};
+/* Recurses for each name that does not exist, so all levels share the room in `real`. */
+static Resolved resolve_with(Heap *heap, const char *path, char real[PATH_MAX]) {
+  if (realpath(path, real)) return (Resolved){.path = text_copy(heap, text_of(real))};
   int cause = errno;
   const char *slash = strrchr(path, '/');
   const char *name = slash ? slash + 1 : path;
@@ -37,12 +39,23 @@ static Resolved resolve(Heap *heap, const char *path) {
     fail_at(heap, NO_ORIGIN, "cannot find %s: %s", path, strerror(cause));
 
   Text folder = !slash ? TEXT(".") : (Text){path, slash == path ? 1 : (size_t)(slash - path)};
-  Resolved result = resolve(heap, text_copy(heap, folder).bytes);
+  Resolved result = resolve_with(heap, text_copy(heap, folder).bytes, real);
+  result.has_broken_folder = result.has_broken_link;
   if (!*name || strcmp(name, ".") == 0) return result;
   folder = result.path;
   result.path = text_format(heap, "%s/%s", text_is(folder, "/") ? "" : folder.bytes, name);
-  result.is_opaque = result.is_opaque || access(result.path.bytes, F_OK) == 0;
+  struct stat status;
+  if (lstat(result.path.bytes, &status) != 0) return result;
+  bool can_follow = access(result.path.bytes, F_OK) == 0;
+  result.is_opaque |= can_follow;
+  result.has_broken_link |= !can_follow;
   return result;
+}
+
+/* The real path of as much as exists, followed by the rest. */
+static Resolved resolve(Heap *heap, const char *path) {
+  char real[PATH_MAX];
+  return resolve_with(heap, path, real);
 }
 
 static bool has_grant(const Runtime *runtime, Text path, Access access) {
@@ -66,6 +79,10 @@ const char *check_access(Runtime *runtime, const char *path, Access access) {
     fail_at(&runtime->heap, NO_ORIGIN,
             "cannot %s %s: it is outside the sandbox; allow its folder with --allow-%s",
             ACCESS_NAMES[access], path, ACCESS_NAMES[access]);
+  if (access == ACCESS_WRITE && real.has_broken_folder)
+    fail_at(&runtime->heap, NO_ORIGIN,
+            "cannot write %s: a link on its way leads nowhere; remove the link, or make its target",
+            path);
   return real.path.bytes;
 }
 

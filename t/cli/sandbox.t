@@ -76,6 +76,16 @@ run --allow-write . -e 'fs.write("far/new.yaml", "")'
 keeps_out "and a write through it"
 rm -rf far 1 "$name"
 
+ln -s new/../../outside waiting
+run --allow-write . -e 'fs.write("new/a.yaml", "") fs.write("waiting/new.yaml", "")'
+keeps_out "a link that would lead outside once the run has made a folder" "leads nowhere"
+run -e 'tostring(fs.exists "waiting/private.yaml")'
+prints "to a reader, there is nothing behind that link" false
+rm waiting
+
+run -e 'tostring(fs.exists(("a/"):rep(2047)) or fs.exists("a" .. ("/"):rep(4000)))'
+prints "a path with as many steps as fit in one" false
+
 # Charts
 
 chart files
@@ -157,6 +167,11 @@ ln -s "$OUTSIDE" linked/dev
 application web "$(at web)" >apps.yaml
 render apps.yaml -o linked/
 keeps_out "a link among the output folders"
+mkdir early
+ln -s dev/../../../outside early/prod
+{ application a "$(at web)" 'name: dev' && application b "$(at web)" 'name: prod'; } >apps.yaml
+render apps.yaml -o early/
+keeps_out "and one that leads there by way of another output folder" "leads nowhere"
 mkdir edited
 ln -s "$OUTSIDE/private.yaml" edited/private.yaml
 run -w -e 'docs[1].data = nil' edited
