@@ -142,9 +142,10 @@ static int create(char *path, mode_t mode) {
   return descriptor;
 }
 
-/* Only root may give a file away, so anyone else becomes its owner, as with any editor. */
+/* Only root may give a file away, so anyone else becomes its owner, as with any editor. So does the
+ * root of a container, if the old owner is unknown there. */
 static bool take_over(int descriptor, const struct stat *old) {
-  return (fchown(descriptor, old->st_uid, old->st_gid) == 0 || errno == EPERM) &&
+  return (fchown(descriptor, old->st_uid, old->st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
          fchmod(descriptor, old->st_mode & 07777) == 0;
 }
 

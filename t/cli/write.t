@@ -20,6 +20,14 @@ is "JSON stays JSON" "$(<edit/b.json)" $'{\n    "name": "b",\n    "list": [\n   
 is "the mode stays" "$(stat -c %a edit/b.json)" 640
 is "an unchanged file is not touched" "$(stat -c %i edit/c.yaml)" "$untouched"
 
+put theirs.yaml <<<'a: 1'
+if chmod 666 theirs.yaml && chown 1234:1234 theirs.yaml 2>/dev/null && unshare --map-root-user true 2>/dev/null; then
+  unshare --map-root-user "$GITOPS_LUA" -w -e 'docs[1].a = 2' theirs.yaml
+  is "a container edits a file whose owner it does not know" "$? $(<theirs.yaml)" "0 a: 2"
+else
+  skip "a file of an unknown owner takes root and user namespaces"
+fi
+
 put move.lua <<<'docs[3] = { name = "new" } docs[4] = { name = "last" } docs[1] = merge.deep(docs[1], { k = 1 })'
 run -w move.lua edit
 is "a merge returns to its file" "$(<edit/a.yaml)" $'# licence\n---\nname: a2\nk: 1'
