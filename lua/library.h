@@ -4,7 +4,8 @@
 
 #include "lua/runtime.h"
 
-/* `type`, `tostring` and `string.format`, which know trees and print no addresses. */
+/* `type`, `tostring` and `string.format`, which know trees and print no addresses, and a
+ * `setmetatable` without finalizers. */
 void library_open_basics(lua_State *L);
 
 /* `next` and `pairs`, in sorted order. */

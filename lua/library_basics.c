@@ -55,8 +55,22 @@ static int string_format(lua_State *L) {
   return call_replaced(L);
 }
 
+/* A finalizer would run Lua in the middle of a binding, and could revive a tree that was collected.
+ * Lua asks only whether the field is there now, and a recipe can reach the stdlib's metatables, so
+ * this holds for any value and any caller. */
+static int set_metatable(lua_State *L) {
+  if (lua_istable(L, 2)) {
+    lua_pushliteral(L, "__gc");
+    if (lua_rawget(L, 2) != LUA_TNIL)
+      fail_at(enter(L), NO_ORIGIN, "setmetatable: __gc is not available");
+    lua_pop(L, 1);
+  }
+  return call_replaced(L);
+}
+
 void library_open_basics(lua_State *L) {
-  static const luaL_Reg globals[] = {{"tostring", basic_to_string}, {NULL, NULL}};
+  static const luaL_Reg globals[] = {
+      {"tostring", basic_to_string}, {"setmetatable", set_metatable}, {NULL, NULL}};
   static const luaL_Reg strings[] = {{"format", string_format}, {NULL, NULL}};
   replace_type(L);
   replace_functions(L, LUA_GNAME, globals);

@@ -1,5 +1,4 @@
-/* Lua's own order of keys changes from run to run. Ours is booleans, numbers, then strings by byte.
- */
+/* Lua's order of keys changes from run to run. Ours is booleans, numbers, then strings by byte. */
 #include <stdlib.h>
 
 #include "lua/library.h"
@@ -50,9 +49,17 @@ static int compare_keys(const void *first, const void *second) {
   return (a->integer > b->integer) - (a->integer < b->integer);
 }
 
+/* The collector could take a key from it while only C points to that. */
+static void refuse_weak_table(lua_State *L) {
+  if (luaL_getmetafield(L, 1, "__mode") != LUA_TNIL)
+    luaL_error(L,
+               "cannot iterate over a weak table, because its keys would differ from run to run");
+}
+
 /* Pushes an array of the keys of the table at index 1, those after `after` if that is not NULL.
  * Its element 0 counts the keys that have been visited. */
 static void push_sorted_keys(lua_State *L, const Key *after) {
+  refuse_weak_table(L);
   size_t most = 0;
   for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
     most++;

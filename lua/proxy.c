@@ -79,7 +79,7 @@ static void assign_in_list(lua_State *L, Heap *heap, Node *list) {
          lua_tostring(L, 2));
   if (position < 1 || position > count + 1)
     fail(heap, list, "cannot set item %s of a list of %u; the next free position is %u",
-         luaL_tolstring(L, 2, NULL), list->count, list->count + 1);
+         describe_key(L, 2), list->count, list->count + 1);
 
   if (!lua_isnil(L, 3)) {
     store_item(L, heap, list, (size_t)position - 1);
@@ -88,7 +88,7 @@ static void assign_in_list(lua_State *L, Heap *heap, Node *list) {
     list_truncate(list, list->count - 1);
   } else if (position < count) {
     fail(heap, list, "setting item %s to nil would leave a hole; use table.remove",
-         luaL_tolstring(L, 2, NULL));
+         describe_key(L, 2));
   }
 }
 

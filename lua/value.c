@@ -14,7 +14,7 @@ static int index_null(lua_State *L) {
   fail_at(heap, NO_ORIGIN,
           "cannot index null (the field '%s'): a key with no value is null, which is not nil; "
           "use tree.get or tree.ensure",
-          luaL_tolstring(L, 2, NULL));
+          describe_key(L, 2));
 }
 
 static int null_to_string(lua_State *L) {

@@ -25,6 +25,11 @@ static inline Text check_text(lua_State *L, int index) {
   return text;
 }
 
+/* A key, for a message. Unlike luaL_tolstring, runs no Lua code and shows no address. */
+static inline const char *describe_key(lua_State *L, int index) {
+  return lua_isstring(L, index) ? lua_tostring(L, index) : luaL_typename(L, index);
+}
+
 /* The collection behind a proxy, or behind a table whose metatable has it as `__tree`; or NULL. */
 Node *to_tree(lua_State *L, int index);
 Node *check_tree(lua_State *L, int index);

@@ -75,14 +75,15 @@ static Node *convert_map(Conversion *conversion, int table, size_t count, const 
     entries[found++] =
         (Entry){.key = key, .value = convert(conversion, -1, &(Trail){trail, key, 0})};
   }
-  qsort(entries, count, sizeof *entries, compare_entries);
-  for (size_t i = 0; i < count; i++) {
+  // A weak table may have lost entries since they were counted.
+  qsort(entries, found, sizeof *entries, compare_entries);
+  for (size_t i = 0; i < found; i++) {
     if (i > 0 && text_equal(entries[i].key->string, entries[i - 1].key->string))
       fail_in(conversion, &(Trail){trail, entries[i].key, 0},
               "this key is both a string and an integer");
     tree_append(heap, map, entries[i]);
   }
-  map->undecided = count == 0;
+  map->undecided = found == 0;
   return map;
 }
 

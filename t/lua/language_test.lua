@@ -86,6 +86,40 @@ test("the ways out of the sandbox are closed", function()
   assert(load "return _G"() == _G)
 end)
 
+test(
+  "no finalizer gets in by a field that is filled later, or by the stdlib's metatables",
+  function()
+    test.fails(function()
+      setmetatable({}, { __gc = false })
+    end, "__gc")
+    local shared = getmetatable(pipeline {})
+    shared.__gc = print
+    test.fails(function()
+      pipeline {}
+    end, "__gc")
+    shared.__gc = nil
+  end
+)
+
+test("a table that was made weak afterwards cannot be walked", function()
+  local metatable = {}
+  local weak = setmetatable({ a = {} }, metatable)
+  metatable.__mode = "v"
+  test.fails(function()
+    pairs(weak)
+  end, "weak table")
+end)
+
+test("a message about a key runs none of the key's code", function()
+  local key = setmetatable({}, { __tostring = error })
+  test.fails(function()
+    return null[key]
+  end, "cannot index null (the field 'table')")
+  test.fails(function()
+    tree.list(1)[key] = 1
+  end, "cannot set item table of a list")
+end)
+
 test("modules answer to require", function()
   assert(require "yaml" == yaml and require "string" == string)
 end)
