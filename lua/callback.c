@@ -2,6 +2,17 @@
 
 #include "lua/value.h"
 
+/* Each walk keeps to its own depth, but a callback can start another walk at the bottom of one. */
+enum { MOST_NESTED_STACK = 2 << 20 };
+
+static void check_stack(Runtime *runtime) {
+  uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+  if (!runtime->callbacks) runtime->outermost_callback = here;
+  if (runtime->outermost_callback - here > MOST_NESTED_STACK)
+    fail_past_limit(&runtime->heap, NO_ORIGIN,
+                    "stack overflow: templates and Lua functions call each other too deeply");
+}
+
 static int error_to_string(lua_State *L) {
   luaL_tolstring(L, 1, NULL);
   return 1;
@@ -10,6 +21,8 @@ static int error_to_string(lua_State *L) {
 void call_back(lua_State *L, lua_CFunction body, int index, void *context) {
   Runtime *runtime = runtime_of(L);
   Heap *heap = &runtime->heap;
+  runtime->thread = L;
+  check_stack(runtime);
   // Once there is room, none of these pushes can raise an error.
   if (!lua_checkstack(L, 4)) fail_out_of_memory(heap);
   int top = lua_gettop(L);

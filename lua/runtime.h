@@ -35,7 +35,8 @@ typedef struct Runtime {
   bool collects_always;     /* to flush out missing roots in tests */
   bool watches_secret_data; /* see secret_data.h */
   int callbacks; /* those in progress, under which the core holds objects that are no roots */
-  World world;   /* open once there is a template engine */
+  uintptr_t outermost_callback; /* its place on the C stack */
+  World world;                  /* open once there is a template engine */
 
   struct {
     int descriptor; /* open if `count` is not 0 */

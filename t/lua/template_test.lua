@@ -137,6 +137,15 @@ test("recursion through a Lua function ends", function()
     return template.render("{{ again }}", nil, { funcs = funcs })
   end
   test.fails(funcs.again, "stack overflow")
+
+  local deep = { "{{ below }}" }
+  for _ = 1, 990 do
+    deep = { deep }
+  end
+  function funcs.below()
+    return template.expand(deep, {}, { funcs = funcs })
+  end
+  test.fails(funcs.below, "stack overflow")
 end)
 
 test("bad options are named", function()
