@@ -21,12 +21,28 @@ static size_t index_bytes(const Node *map) {
   return (index_size(map) + 1) * sizeof *map->index;
 }
 
-static void index_add(Node *map, size_t position) {
+/* The bucket of `key`, or else the free one where it belongs. */
+static inline uint32_t *find_bucket(const Node *map, Text key) {
   size_t mask = index_size(map) - 1;
-  size_t bucket = text_hash(map->entries[position].key->string) & mask;
+  size_t bucket = text_hash(key) & mask;
+  while (map->index[bucket] && !text_equal(map->entries[map->index[bucket] - 1].key->string, key))
+    bucket = (bucket + 1) & mask;
+  return &map->index[bucket];
+}
+
+static uint32_t *free_bucket(const Node *map, Text key) {
+  size_t mask = index_size(map) - 1;
+  size_t bucket = text_hash(key) & mask;
   while (map->index[bucket])
     bucket = (bucket + 1) & mask;
-  map->index[bucket] = (uint32_t)position + 1;
+  return &map->index[bucket];
+}
+
+/* A key that comes back takes the bucket of its hole, or each return would lengthen the search. */
+static void index_add(Node *map, size_t position) {
+  Text key = map->entries[position].key->string;
+  bool has_holes = map->used != map->count;
+  *(has_holes ? find_bucket(map, key) : free_bucket(map, key)) = (uint32_t)position + 1;
 }
 
 static uint8_t tag_of(Text key) {
@@ -148,31 +164,39 @@ void list_truncate(Node *list, size_t count) {
   list->count = list->used = (uint32_t)count;
 }
 
-static bool has_key(const Entry *entry, Text key, bool or_hole) {
-  return (entry->value || or_hole) && text_equal(entry->key->string, key);
+static bool has_key(const Entry *entry, Text key) {
+  return text_equal(entry->key->string, key);
 }
 
-static Entry *find_by_index(const Node *map, Text key, bool or_hole) {
-  size_t mask = index_size(map) - 1;
-  for (size_t bucket = text_hash(key) & mask; map->index[bucket]; bucket = (bucket + 1) & mask) {
-    Entry *entry = &map->entries[map->index[bucket] - 1];
-    if (has_key(entry, key, or_hole)) return entry;
+/* The entry that has `key`, or the hole that had it last. */
+static Entry *find_latest(const Node *map, Text key) {
+  if (map->indexed) {
+    uint32_t number = *find_bucket(map, key);
+    return number ? &map->entries[number - 1] : NULL;
+  }
+  for (size_t i = map->used; i-- > 0;) {
+    if (has_key(&map->entries[i], key)) return &map->entries[i];
   }
   return NULL;
 }
 
-static inline Entry *find_entry(const Node *map, Text key, bool or_hole) {
-  if (map->indexed) return find_by_index(map, key, or_hole);
+static Entry *find_by_index(const Node *map, Text key) {
+  Entry *entry = find_latest(map, key);
+  return entry && entry->value ? entry : NULL;
+}
+
+static inline Entry *find_by_tags(const Node *map, Text key) {
   uint8_t tag = tag_of(key);
   for (size_t i = 0; i < map->used; i++) {
     if (i < sizeof map->tags && map->tags[i] != tag) continue;
-    if (has_key(&map->entries[i], key, or_hole)) return &map->entries[i];
+    if (map->entries[i].value && has_key(&map->entries[i], key)) return &map->entries[i];
   }
   return NULL;
 }
 
 Entry *map_entry(const Node *map, Text key) {
-  return is_map(map) ? find_entry(map, key, false) : NULL;
+  if (!is_map(map)) return NULL;
+  return map->indexed ? find_by_index(map, key) : find_by_tags(map, key);
 }
 
 static size_t skip_holes(const Node *map, size_t position) {
@@ -189,8 +213,7 @@ static size_t first_alive(const Node *map) {
 }
 
 bool map_next(const Node *map, const Text *key, const Entry **next) {
-  const Entry *last = key ? find_entry(map, *key, false) : NULL;
-  if (key && !last) last = find_entry(map, *key, true);
+  const Entry *last = key ? find_latest(map, *key) : NULL;
   if (key && !last) return false;
   size_t position = last ? skip_holes(map, (size_t)(last - map->entries) + 1) : first_alive(map);
   *next = position < map->used ? &map->entries[position] : NULL;

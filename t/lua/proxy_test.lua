@@ -55,6 +55,24 @@ test("a loop may delete as it goes", function()
   end
 end)
 
+test("next goes on from a deleted key that had been deleted and set before", function()
+  for _, size in ipairs { 3, 40 } do
+    local map, visits = tree.copy {}, 0
+    for number = 1, size do
+      map["key" .. number] = number
+    end
+    map.key1 = nil
+    map.key1 = 1
+    for key in next, map do
+      visits = visits + 1
+      if key == "key1" then
+        map[key] = nil
+      end
+    end
+    test.equal(visits, size)
+  end
+end)
+
 test("next gives the first key that is left, as a large map is used as a queue", function()
   local queue = tree.copy {}
   for number = 1, 200 do
