@@ -13,6 +13,7 @@ typedef struct Translator {
   Text rest;
   Buffer out;
   Operand operand;
+  bool lacks_class_end; /* the rest has no ":]", and need not be searched again */
   Translation result;
 } Translator;
 
@@ -119,14 +120,22 @@ static uint32_t take_member(Translator *translator) {
   return take(translator, "\\") ? take_escaped(translator) : take_character(translator);
 }
 
+/* Takes a class such as [:alpha:], if one comes next. PCRE2 knows the same names as Go. */
+static bool take_named_class(Translator *translator) {
+  if (translator->lacks_class_end || !text_starts_with(translator->rest, TEXT("[:"))) return false;
+  size_t end = text_find(translator->rest, TEXT(":]"), 2);
+  translator->lacks_class_end = end == TEXT_NOT_FOUND;
+  if (translator->lacks_class_end) return false;
+  Text name = text_slice(translator->rest, 2, end);
+  text_take(&name, "^");
+  if (!name.length || text_span(name, "abcdefghijklmnopqrstuvwxyz") < name.length)
+    refuse(translator, "invalid character class range");
+  buffer_add(&translator->out, advance(translator, end + 2));
+  return true;
+}
+
 static void translate_class_item(Translator *translator) {
-  if (text_starts_with(translator->rest, TEXT("[:"))) {
-    size_t end = text_find(translator->rest, TEXT(":]"), 2);
-    if (end != TEXT_NOT_FOUND) {
-      buffer_add(&translator->out, advance(translator, end + 2));
-      return;
-    }
-  }
+  if (take_named_class(translator)) return;
   if (is_at_class_escape(translator)) {
     translate_class_escape(translator);
     return;

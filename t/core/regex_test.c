@@ -39,9 +39,24 @@ static void test_matches(Heap *heap) {
 }
 
 static void test_refusals(Heap *heap) {
-  static const char *const patterns[] = {
-      "(?=a)", "(?<!a)b", "(a)\\1", "a++",   "*a", "a{1001}", "[a",      "(a",
-      "a)",    "\\h",     "[z-a]",  "(?x)a", "\\", "(*UTF)",  "(?P<>a)", "\\p{No such}"};
+  static const char *const patterns[] = {"(?=a)",
+                                         "(?<!a)b",
+                                         "(a)\\1",
+                                         "a++",
+                                         "*a",
+                                         "a{1001}",
+                                         "[a",
+                                         "(a",
+                                         "a)",
+                                         "\\h",
+                                         "[z-a]",
+                                         "(?x)a",
+                                         "\\",
+                                         "(*UTF)",
+                                         "(?P<>a)",
+                                         "\\p{No such}",
+                                         "[[:a](?=b)[c:]]",
+                                         "[[:<:]]"};
   for (size_t i = 0; i < COUNT_OF(patterns); i++)
     ok(!compiled(heap, patterns[i]), "refuses %s", patterns[i]);
 }
