@@ -13,6 +13,9 @@ enum {
   LIMIT_SET_INDEX = 65536,
   /* Steps of backtracking in one try of a regular expression. */
   LIMIT_REGEX_STEPS = 10000000,
+  /* The `$ref`s that one check of a value follows. Thirty that each use the next twice are a
+     billion. */
+  LIMIT_SCHEMA_REFERENCES = 5000000,
   /* Nested `template`, `include` and `tpl` calls. Helm allows 1000 of one name. */
   LIMIT_TEMPLATE_CALLS = 1024,
   /* Those calls, and the blocks and parentheses open in all of them: what the C stack holds. */

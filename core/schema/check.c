@@ -1,4 +1,5 @@
 /* The walk over a value, and the keywords that combine schemas. */
+#include "core/limits.h"
 #include "core/schema/walk.h"
 
 /* A level of the value takes several of the schema: a field, its $ref, and so on. */
@@ -71,8 +72,16 @@ static void apply_each(Walk *walk, const Shape *shape, const Links *links, Place
     walk_apply(walk, walk_shape(walk, shape, &links->items[i]), place);
 }
 
+static void apply_reference(Walk *walk, Shape *shape, Place place) {
+  if (++*walk->references > LIMIT_SCHEMA_REFERENCES)
+    fail_past_limit(walk->heap, shape->reference->origin,
+                    "this schema follows more than the limit of %d $refs for one document",
+                    LIMIT_SCHEMA_REFERENCES);
+  walk_apply(walk, shape_target(walk->heap, walk->checker, shape), place);
+}
+
 static void check_combinations(Walk *walk, Shape *shape, Place place) {
-  if (shape->reference) walk_apply(walk, shape_target(walk->heap, walk->checker, shape), place);
+  if (shape->reference) apply_reference(walk, shape, place);
   apply_each(walk, shape, &shape->all_of, place);
   if (walk->types_only) return;
   if (shape->any_of.count) check_forms(walk, shape, &shape->any_of, place);
@@ -225,11 +234,13 @@ void walk_apply(Walk *walk, Shape *shape, Place place) {
 }
 
 Verdict checker_run(Heap *heap, Checker *checker, const Node *value, bool conceal) {
+  size_t references = 0;
   Walk walk = {heap,
                checker,
                buffer_new(heap),
                buffer_new(heap),
                .ill_typed = buffer_new(heap),
+               .references = &references,
                .conceal = conceal};
   walk_apply(&walk, shape_root(heap, checker), (Place){value, NULL, NULL});
   return (Verdict){buffer_items(&walk.findings), walk.findings.length / sizeof(Finding),

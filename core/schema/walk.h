@@ -9,9 +9,10 @@ typedef struct Walk {
   Heap *heap;
   Checker *checker;
   Buffer findings, visits;
-  size_t faults;    /* the findings, and those that a probe only counted */
-  Buffer ill_typed; /* the values of the wrong type, as `const Node *` */
-  size_t blanks;    /* nulls and empty strings */
+  size_t faults;      /* the findings, and those that a probe only counted */
+  Buffer ill_typed;   /* the values of the wrong type, as `const Node *` */
+  size_t blanks;      /* nulls and empty strings */
+  size_t *references; /* how many were followed, by probes too */
   int depth;
   bool probing;    /* only whether the value passes is wanted */
   bool types_only; /* in a status or a gated field, which is decoded and then dropped */

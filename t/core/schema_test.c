@@ -105,6 +105,14 @@ static void check_against(Heap *heap, void *schema) {
   findings_of(heap, &(Case){.schema = schema, .value = "a"}, SCHEMA_JSON);
 }
 
+static void test_doubling_references(Heap *heap) {
+  Buffer schema = buffer_new(heap);
+  buffer_add_string(&schema, "$ref: '#/n0'\nn50: {}\n");
+  for (int i = 0; i < 50; i++)
+    buffer_format(&schema, "n%d: {anyOf: [$ref: '#/n%d', $ref: '#/n%d']}\n", i, i + 1, i + 1);
+  fails_with(heap, check_against, (void *)buffer_text(&schema).bytes, "limit of 5000000 $refs");
+}
+
 static void test_quantities(Heap *heap) {
   static const struct {
     const char *text;
@@ -125,5 +133,6 @@ void run_tests(Heap *heap) {
   fails_with(heap, check_against, "{$ref: '#/a'}", "leads nowhere");
   fails_with(heap, check_against, "{$ref: '#'}", "limit");
   fails_with(heap, check_against, "{pattern: '('}", "pattern is not valid");
+  test_doubling_references(heap);
   test_quantities(heap);
 }
