@@ -23,7 +23,7 @@ void fyaml_open(Heap *heap, Fyaml *fyaml, Text text, enum fy_parse_cfg_flags fla
 /* Replaces `event` with the next one. Returns false at an error, and after the stream's end. */
 bool fyaml_next(Fyaml *fyaml);
 
-/* The first error, or NULL. Its line and column count from 0. */
+/* The first error, or NULL. */
 const struct fy_diag_error *fyaml_error(const Fyaml *fyaml);
 
 #endif

@@ -46,12 +46,44 @@ static size_t value_end(const Reader *reader, size_t at) {
   return at;
 }
 
+/* The offset after the next opening bracket from `at` on, or TEXT_NOT_FOUND. */
+static size_t after_opening(Text text, size_t at) {
+  while (at < text.length) {
+    char byte = text.bytes[at];
+    at = byte == '"' ? string_end(text, at) : at + 1;
+    if (byte == '[' || byte == '{') return at;
+  }
+  return TEXT_NOT_FOUND;
+}
+
+/* libfyaml holds back every token on the line of an opening bracket, in case a colon follows, and
+ * takes a hundred times their size to do so. A line break after each bracket spares that. */
+static Text with_breaks(Heap *heap, Text value) {
+  Buffer text = buffer_new(heap);
+  buffer_grow(&text, value.length + value.length / 8);
+  for (size_t end; (end = after_opening(value, 0)) != TEXT_NOT_FOUND;
+       value = text_from(value, end)) {
+    buffer_add(&text, text_slice(value, 0, end));
+    buffer_add_byte(&text, '\n');
+  }
+  buffer_add(&text, value);
+  return buffer_text(&text);
+}
+
+/* The place in the source of an offset into what libfyaml was given. */
+static size_t without_breaks(const Reader *reader, size_t offset) {
+  Text value = text_from(reader->text, reader->value_start);
+  if (!is_one_of(value.bytes[0], "[{")) return reader->value_start;
+  for (size_t at = 0; (at = after_opening(value, at)) < offset;)
+    offset--;
+  return reader->value_start + (offset < value.length ? offset : value.length);
+}
+
+/* libfyaml's own line numbers go wrong after a CRLF, so the offset is used. */
 static _Noreturn void fail_on_syntax(const Reader *reader) {
   const struct fy_diag_error *error = fyaml_error(&reader->fyaml);
-  size_t at = reader->value_start;
-  // The first of libfyaml's lines is the one that with_early_break adds.
-  for (int line = 1; error && line < error->line; line++)
-    at = next_line(reader->text, at);
+  const struct fy_mark *mark = error ? fy_token_start_mark(error->fyt) : NULL;
+  size_t at = without_breaks(reader, mark ? mark->input_pos : 0);
   fail_at(reader->heap, origin_at(reader->source, at, at), "invalid JSON: %s",
           error ? error->msg : "this is not a value");
 }
@@ -146,25 +178,14 @@ static Node *read_value(Reader *reader, Slot *slot) {
   return value;
 }
 
-/* libfyaml holds back every token on the line of an opening bracket, in case a colon follows. A
- * line break after the first one takes 5 MB of JSON from 560 MB of memory to 7. A scalar is put
- * in a list, so that every text has that one added line. */
-static Text with_early_break(Heap *heap, Text value, bool is_scalar) {
-  Buffer text = buffer_new(heap);
-  buffer_grow(&text, value.length + strlen("[\n]"));
-  buffer_add(&text, is_scalar ? TEXT("[") : text_slice(value, 0, 1));
-  buffer_add(&text, TEXT("\n"));
-  buffer_add(&text, text_from(value, !is_scalar));
-  if (is_scalar) buffer_add(&text, TEXT("]"));
-  return buffer_text(&text);
-}
-
 static Node *read_top_level(Reader *reader, Slot *slot) {
   reader->value_start = reader->cursor;
   Text text = text_slice(reader->text, reader->cursor, value_end(reader, reader->cursor));
   bool is_scalar = !is_one_of(text.bytes[0], "[{");
-  fyaml_open(reader->heap, &reader->fyaml, with_early_break(reader->heap, text, is_scalar),
-             FYPCF_JSON_FORCE);
+  // A scalar is read as the item of a list.
+  text = is_scalar ? text_join(reader->heap, text_join(reader->heap, TEXT("["), text), TEXT("]"))
+                   : with_breaks(reader->heap, text);
+  fyaml_open(reader->heap, &reader->fyaml, text, FYPCF_JSON_FORCE);
   while (next_event(reader) != FYET_DOCUMENT_START)
     ;
   if (is_scalar) next_event(reader);
