@@ -31,51 +31,54 @@ static size_t scalar_end(Text text, size_t at) {
   return at + 1 + strcspn(text.bytes + at + 1, " \t\r\n,:]}[{\"");
 }
 
-/* Where a top-level value ends, if it is valid. libfyaml reads only one at a time. */
-static size_t value_end(const Reader *reader, size_t at) {
-  Text text = reader->text;
-  if (!is_one_of(text.bytes[at], "[{")) return scalar_end(text, at);
-  int depth = 0;
-  do {
-    char byte = text.bytes[at];
-    depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
-    check_depth(reader->heap, origin_at(reader->source, at, at), depth);
-    at = byte == '"' ? string_end(text, at) : at + 1;
-    if (depth > 0) at += strcspn(text.bytes + at, "[]{}\"");
-  } while (depth > 0 && at < text.length);
-  return at;
+/* Passes a bracket, a string or a byte. */
+static size_t after_token(Text text, size_t at) {
+  return text.bytes[at] == '"' ? string_end(text, at) : at + 1;
 }
 
-/* The offset after the next opening bracket from `at` on, or TEXT_NOT_FOUND. */
-static size_t after_opening(Text text, size_t at) {
-  while (at < text.length) {
-    char byte = text.bytes[at];
-    at = byte == '"' ? string_end(text, at) : at + 1;
-    if (byte == '[' || byte == '{') return at;
-  }
-  return TEXT_NOT_FOUND;
+static bool is_opening(char byte) {
+  return byte == '[' || byte == '{';
 }
 
 /* libfyaml holds back every token on the line of an opening bracket, in case a colon follows, and
- * takes a hundred times their size to do so. A line break after each bracket spares that. */
-static Text with_breaks(Heap *heap, Text value) {
-  Buffer text = buffer_new(heap);
-  buffer_grow(&text, value.length + value.length / 8);
-  for (size_t end; (end = after_opening(value, 0)) != TEXT_NOT_FOUND;
-       value = text_from(value, end)) {
-    buffer_add(&text, text_slice(value, 0, end));
-    buffer_add_byte(&text, '\n');
-  }
-  buffer_add(&text, value);
-  return buffer_text(&text);
+ * takes a hundred times their size to do so. */
+static bool needs_break(Text text, size_t at) {
+  return is_opening(text.bytes[at]) && text.bytes[at + 1] != '\n' && text.bytes[at + 1] != '\r';
+}
+
+/* The text of one top-level map or list, which is all that libfyaml reads at a time. */
+static Text with_breaks(const Reader *reader, size_t at) {
+  Text text = reader->text;
+  Buffer value = buffer_new(reader->heap);
+  size_t copied = at;
+  int depth = 0;
+  do {
+    char byte = text.bytes[at];
+    if (is_opening(byte)) check_depth(reader->heap, origin_at(reader->source, at, at), ++depth);
+    depth -= byte == ']' || byte == '}';
+    if (needs_break(text, at)) {
+      buffer_add(&value, text_slice(text, copied, at + 1));
+      buffer_add_byte(&value, '\n');
+      copied = at + 1;
+    }
+    at = after_token(text, at);
+    if (depth > 0) at += strcspn(text.bytes + at, "[]{}\"");
+  } while (depth > 0 && at < text.length);
+  buffer_add(&value, text_slice(text, copied, at));
+  return buffer_text(&value);
+}
+
+static Text in_list(const Reader *reader, size_t at) {
+  Text scalar = text_slice(reader->text, at, scalar_end(reader->text, at));
+  return text_join(reader->heap, text_join(reader->heap, TEXT("["), scalar), TEXT("]"));
 }
 
 /* The place in the source of an offset into what libfyaml was given. */
 static size_t without_breaks(const Reader *reader, size_t offset) {
   Text value = text_from(reader->text, reader->value_start);
-  if (!is_one_of(value.bytes[0], "[{")) return reader->value_start;
-  for (size_t at = 0; (at = after_opening(value, at)) < offset;)
-    offset--;
+  if (!is_opening(value.bytes[0])) return reader->value_start;
+  for (size_t at = 0; at + 1 < offset && at < value.length; at = after_token(value, at))
+    offset -= needs_break(value, at);
   return reader->value_start + (offset < value.length ? offset : value.length);
 }
 
@@ -179,12 +182,9 @@ static Node *read_value(Reader *reader, Slot *slot) {
 }
 
 static Node *read_top_level(Reader *reader, Slot *slot) {
-  reader->value_start = reader->cursor;
-  Text text = text_slice(reader->text, reader->cursor, value_end(reader, reader->cursor));
-  bool is_scalar = !is_one_of(text.bytes[0], "[{");
-  // A scalar is read as the item of a list.
-  text = is_scalar ? text_join(reader->heap, text_join(reader->heap, TEXT("["), text), TEXT("]"))
-                   : with_breaks(reader->heap, text);
+  size_t start = reader->value_start = reader->cursor;
+  bool is_scalar = !is_opening(reader->text.bytes[start]);
+  Text text = is_scalar ? in_list(reader, start) : with_breaks(reader, start);
   fyaml_open(reader->heap, &reader->fyaml, text, FYPCF_JSON_FORCE);
   while (next_event(reader) != FYET_DOCUMENT_START)
     ;
