@@ -24,7 +24,7 @@ static size_t index_bytes(const Node *map) {
 /* The bucket of `key`, or else the free one where it belongs. */
 static inline uint32_t *find_bucket(const Node *map, Text key) {
   size_t mask = index_size(map) - 1;
-  size_t bucket = text_hash(key) & mask;
+  size_t bucket = first_bucket(text_hash(key), map->index, mask);
   while (map->index[bucket] && !text_equal(map->entries[map->index[bucket] - 1].key->string, key))
     bucket = (bucket + 1) & mask;
   return &map->index[bucket];
@@ -32,7 +32,7 @@ static inline uint32_t *find_bucket(const Node *map, Text key) {
 
 static uint32_t *free_bucket(const Node *map, Text key) {
   size_t mask = index_size(map) - 1;
-  size_t bucket = text_hash(key) & mask;
+  size_t bucket = first_bucket(text_hash(key), map->index, mask);
   while (map->index[bucket])
     bucket = (bucket + 1) & mask;
   return &map->index[bucket];

@@ -99,4 +99,10 @@ static inline Text text_take_span(Text *rest, const char *set) {
 /* Must not change: the fixed entropy that users' snapshots hold is made from it. */
 uint64_t text_hash(Text text);
 
+/* Where a search starts among `mask` + 1 buckets. Their address differs from run to run, so no file
+ * can be written to crowd its keys into a few of them. */
+static inline size_t first_bucket(uint64_t hash, const void *buckets, size_t mask) {
+  return (size_t)((hash ^ (uintptr_t)buckets) * 0x9E3779B97F4A7C15U >> 32) & mask;
+}
+
 #endif

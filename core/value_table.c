@@ -14,7 +14,8 @@ ValueTable value_table_new(Heap *heap, size_t most) {
 }
 
 static ValueBucket *find_bucket(const ValueTable *table, const Node *value, uint64_t hash) {
-  for (size_t position = hash & table->mask;; position = (position + 1) & table->mask) {
+  size_t position = first_bucket(hash, table->buckets, table->mask);
+  for (;; position = (position + 1) & table->mask) {
     ValueBucket *bucket = &table->buckets[position];
     if (!bucket->value || (bucket->hash == hash && tree_equal(table->heap, bucket->value, value)))
       return bucket;

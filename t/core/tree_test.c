@@ -61,6 +61,21 @@ static void test_small_maps(Heap *heap) {
   ok(wrong == 0, "lookups stay true through deletes, growth, copies and recycling");
 }
 
+static void test_crowding_keys(Heap *heap) {
+  enum { KEYS = 1024, BUCKETS = 2 * KEYS };
+  Node *map = collection_new(heap, NO_ORIGIN, TYPE_MAP, KEYS);
+  for (int number = 0; map->count < KEYS; number++) {
+    Text key = key_for(heap, number);
+    if (text_hash(key) % BUCKETS < BUCKETS / 32) map_set(heap, map, key, null_new(heap, NO_ORIGIN));
+  }
+  size_t longest = 0;
+  for (size_t bucket = 0, run = 0; bucket < BUCKETS; bucket++) {
+    run = map->index[bucket] ? run + 1 : 0;
+    if (run > longest) longest = run;
+  }
+  ok(longest < KEYS / 2, "keys that were chosen for their hashes are spread over the index");
+}
+
 static void test_equality(Heap *heap) {
   static const struct {
     const char *a, *b;
@@ -97,6 +112,7 @@ static void test_copy(Heap *heap) {
 void run_tests(Heap *heap) {
   test_large_map(heap);
   test_small_maps(heap);
+  test_crowding_keys(heap);
   test_equality(heap);
   test_copy(heap);
 }
