@@ -91,6 +91,7 @@ Origin origin_within(const Node *value, size_t offset) {
 static bool can_be_maker(const Provenance *found, Origin origin) {
   return origin.source && (!origin.source->string || !found->maker.source);
 }
+
 static void note_template_text(Provenance *found, Origin text, size_t offset) {
   if (offset < text.end - text.start) text.start += (uint32_t)offset;
   *(can_be_maker(found, text) ? &found->maker : &found->value) = text;
@@ -225,7 +226,9 @@ Parts source_map_parts(Heap *heap, const Node *string, size_t start, size_t end)
 
 /* Comparison */
 
-static bool made_alike(const Node *a, const Node *b, int depth) {
+/* A string that prints another twice, which does the same, has more ways down than can be walked.
+ * So the bytes compared come out of `budget`, and without it the two count as different. */
+static bool made_alike(const Node *a, const Node *b, int depth, size_t *budget) {
   if (a == b) return true;
   if (!a || !b || a->type != b->type || !origins_equal(a->origin, b->origin)) return false;
   if (!is_string(a)) return true;
@@ -233,19 +236,22 @@ static bool made_alike(const Node *a, const Node *b, int depth) {
     return false;
   if (!a->map || !b->map) return a->map == b->map;
   if (a->map->count != b->map->count || a->map->indent != b->map->indent) return false;
+  size_t cost = a->string.length + a->map->count * sizeof(Piece);
+  if (cost > *budget) return false;
+  *budget -= cost;
   for (size_t i = 0; i < a->map->count; i++) {
     const Piece *mine = &a->map->pieces[i];
     const Piece *theirs = &b->map->pieces[i];
     if (mine->start != theirs->start || mine->skipped != theirs->skipped ||
         !origins_equal(mine->maker, theirs->maker) ||
-        !made_alike(mine->value, theirs->value, depth + 1))
+        !made_alike(mine->value, theirs->value, depth + 1, budget))
       return false;
   }
   return true;
 }
 
 bool outputs_are_alike(const Node *a, const Node *b) {
-  return made_alike(a, b, 1);
+  return made_alike(a, b, 1, &(size_t){LIMIT_TEMPLATE_TEXT});
 }
 
 uint64_t output_hash(const Node *output) {

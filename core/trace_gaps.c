@@ -4,6 +4,9 @@
 #include "core/source_map.h"
 #include "core/trace.h"
 
+/* A string that prints another twice, which does the same, has more parts than can be visited. */
+enum { MOST_PARTS = 1000000 };
+
 typedef struct Search Search;
 
 /* Goes through all that a template printed, or passed over, where it wrote a collection. */
@@ -13,12 +16,15 @@ struct Search {
   Text opening;
   void (*visit)(Search *search, const Part *part, size_t indent);
   Buffer gaps;
+  size_t parts; /* visited so far */
 };
 
 static void search_span(Search *search, const Node *string, size_t start, size_t end, size_t indent,
                         int depth) {
   if (!is_string(string) || !string->map || depth > LIMIT_DEPTH) return;
+  if (search->parts > MOST_PARTS) return;
   Parts parts = source_map_parts(search->heap, string, start, end);
+  search->parts += parts.count;
   indent += parts.indent;
   for (const Part *part = parts.items; part < parts.items + parts.count; part++) {
     search->visit(search, part, indent);
@@ -131,7 +137,7 @@ static void visit_skipped(Search *search, const Part *part, size_t indent) {
 }
 
 Buffer trace_skips(Heap *heap, const Node *holder, Text opening) {
-  Search search = {heap, holder, opening, visit_skipped, buffer_new(heap)};
+  Search search = {heap, holder, opening, visit_skipped, .gaps = buffer_new(heap)};
   search_output(&search);
   return search.gaps;
 }
@@ -150,7 +156,7 @@ static void visit_skipped_lines(Search *search, const Part *part, size_t indent)
 }
 
 Buffer trace_skipped_lines(Heap *heap, const Node *output, Text opening) {
-  Search search = {heap, NULL, opening, visit_skipped_lines, buffer_new(heap)};
+  Search search = {heap, NULL, opening, visit_skipped_lines, .gaps = buffer_new(heap)};
   search_span(&search, output, 0, output->string.length, 0, 1);
   return search.gaps;
 }

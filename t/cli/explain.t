@@ -895,4 +895,15 @@ put control.yaml <<<'{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, d
 run explain control.yaml ConfigMap/a data
 is "no escape reaches the output" "$status:$(grep -c $'\e' <<<"$out")" 0:0
 
+put doubling/Chart.yaml <<<'{ apiVersion: v2, name: doubling, version: 1.0.0 }'
+put doubling/templates/config.yaml <<'END'
+{{- define "twice" }}{{ . }}{{ . }}{{ end }}
+{{- $empty := "" }}{{ range until 60 }}{{ $empty = include "twice" $empty }}{{ end }}
+{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { a: "b{{ $empty }}" } }
+END
+run explain doubling ConfigMap/a data.missing --max-memory 1G
+ok "an output with more parts than can be visited" holds "$out" "data.missing is absent"
+run -e 'helm.template "doubling" return helm.template("doubling")[1].data.a' --timeout 60
+prints "and two such outputs, which are compared" b
+
 done_testing
