@@ -200,7 +200,8 @@ static void check_own_keywords(Walk *walk, Shape *shape, Place place) {
 }
 
 static void check_keywords(Walk *walk, Shape *shape, Place place) {
-  Link *rest = is_map(place.value) ? &shape->unevaluated_properties : &shape->unevaluated_items;
+  Link *rest =
+      place.value->type == TYPE_MAP ? &shape->unevaluated_properties : &shape->unevaluated_items;
   if (!rest->schema || !is_collection(place.value)) {
     check_own_keywords(walk, shape, place);
     return;
