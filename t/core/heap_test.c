@@ -1,3 +1,5 @@
+#include <setjmp.h>
+
 #include "core/buffer.h"
 #include "core/recent.h"
 #include "core/yaml/yaml.h"
@@ -69,8 +71,34 @@ static void test_failures(Heap *heap) {
   fails_with(heap, copy_cycle, NULL, "nest deeper than the limit");
 }
 
+static void exhaust(Heap *heap, void *unused) {
+  (void)unused;
+  heap_bytes(heap, heap->limit);
+}
+
+static jmp_buf escape;
+
+static void leave(Heap *heap) {
+  (void)heap;
+  longjmp(escape, 1);
+}
+
+static bool reaches_host(Heap *heap) {
+  if (setjmp(escape) != 0) return true;
+  (void)attempt(heap, exhaust, NULL);
+  return false;
+}
+
+static void test_exhaustion(void) {
+  Heap small;
+  heap_open(&small, (Host){.raise = leave}, 1 << 20);
+  ok(reaches_host(&small) && small.failure.out_of_memory, "an attempt passes a lack of memory on");
+  heap_close(&small);
+}
+
 void run_tests(Heap *heap) {
   test_collection(heap);
   test_reuse(heap);
   test_failures(heap);
+  test_exhaustion();
 }
