@@ -6,6 +6,7 @@ local base = require "diff.base"
 local colour = require "runtime.colour"
 local commit = require "runtime.commit"
 local documents = require "runtime.documents"
+local failures = require "render.failures"
 local files = require "runtime.files"
 local grants = require "cli.grants"
 local history = require "host.history"
@@ -13,6 +14,7 @@ local host_files = require "host.files"
 local host_report = require "host.report"
 local host_secret = require "host.secret"
 local ignore = require "diff.ignore"
+local lists = require "runtime.lists"
 local lock = require "sources.lock"
 local paths = require "runtime.paths"
 local places = require "diff.places"
@@ -162,11 +164,15 @@ local function add_warnings(found, old, flags)
     report.write(text .. "\n")
     table.insert(found.warnings, text)
   end
-  for _, problem in ipairs(old.problems) do
+  local fails_still = lists.as_set(found.failures)
+  local former = lists.filter(old.problems, function(problem)
+    return not fails_still[problem]
+  end)
+  for _, problem in ipairs(failures.fold(former)) do
     local note = "\n  so this does not render at %s, and what it gives now shows as added"
     add(problem .. note:format(flags.base or flags.operands[1]))
   end
-  for _, problem in ipairs(found.failures) do
+  for _, problem in ipairs(failures.fold(found.failures)) do
     add(problem .. "\n  so it is left out of the comparison")
   end
   validate.report(found.findings)

@@ -113,10 +113,8 @@ function Render:take(product, owner)
   end
 end
 
----@param problem string
 ---@param name string
-function Render:fail(problem, name)
-  scopes.report_failure(self.choice, problem)
+function Render:fail(name)
   table.insert(self.left_out, name)
   self.has_failed = true
 end
@@ -155,8 +153,8 @@ function Render:take_all(read)
     take = function(product, owner)
       self:take(product, owner)
     end,
-    fail = function(problem, name)
-      self:fail(problem, name)
+    fail = function(_, name)
+      self:fail(name)
     end,
   })
   if not self.has_failed then

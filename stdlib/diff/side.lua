@@ -116,6 +116,7 @@ function side.visit(source, flags, visitor)
   end
   return scopes.visit(read, flags --[[@as render.Choice]], {
     activity = "compared",
+    reports_failures = true,
     reset = validate.take,
     work = function(docs, owner, app)
       local scope = scope_of(owner, app)

@@ -168,8 +168,7 @@ function Search:look(read, stops_at_apps)
     take = function(haul)
       self:take(haul)
     end,
-    fail = function(problem)
-      scopes.report_failure(choice, problem)
+    fail = function()
       self.has_failed = true
     end,
   })

@@ -1,6 +1,7 @@
 -- From what the paths hold to resources, a scope at a time: those that no Application deploys, and
 -- then those of each Application that is chosen. Every command that renders goes this way.
 
+local failures = require "render.failures"
 local fleet = require "render.fleet"
 local lists = require "runtime.lists"
 local owners = require "runtime.owners"
@@ -22,6 +23,7 @@ local SMALL_GARBAGE_ALLOWANCE = 8 * 1024 * 1024
 ---@field work fun(docs: Tree[], owner: render.Owner, app: render.Application?): any
 ---@field take? fun(result: any, owner: render.Owner, app: render.Application?) Gets those results, in order.
 ---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
+---@field reports_failures? boolean Otherwise one ends the run, or under --keep-going is written at the end.
 ---@field reset? function Runs before an Application is rendered, in the same process.
 ---@field is_frugal? boolean It keeps no results in memory, which is then held level at some cost in time.
 ---@field activity? string For the line of progress, such as "rendered".
@@ -30,16 +32,6 @@ local SMALL_GARBAGE_ALLOWANCE = 8 * 1024 * 1024
 ---@return boolean
 function scopes.is_filtered(choice)
   return #(choice.app or {}) + #(choice.cluster or {}) > 0
-end
-
----Ends the run with the failure of an Application, or under --keep-going only reports it.
----@param choice render.Choice
----@param problem string
-function scopes.report_failure(choice, problem)
-  if not choice.keep_going then
-    error(problem, 0)
-  end
-  report.write(problem .. "\n")
 end
 
 ---A filter that chooses nothing is more likely a slip than meant.
@@ -91,8 +83,9 @@ local function visit_fleet(applications, choice, visitor)
     local total = has_more and known .. "+" or known
     progress.show(("%s %d of %s Applications"):format(visitor.activity, done, total))
   end
+  local problems = {}
   process.allow_garbage(visitor.is_frugal and SMALL_GARBAGE_ALLOWANCE or GARBAGE_ALLOWANCE)
-  local matched = fleet.render(applications, choice, {
+  local succeeded, outcome = xpcall(fleet.render, report.handler, applications, choice, {
     reset = visitor.reset,
     is_frugal = visitor.is_frugal,
     work = function(app, docs)
@@ -104,13 +97,24 @@ local function visit_fleet(applications, choice, visitor)
       end
     end,
     fail = function(problem, name, app)
-      progress.erase()
+      if not visitor.reports_failures then
+        if not choice.keep_going then
+          error(problem, 0)
+        end
+        table.insert(problems, problem)
+      end
       visitor.fail(problem, name, app)
     end,
     progress = visitor.activity and show_progress,
   })
   progress.erase()
-  return matched
+  for _, problem in ipairs(failures.fold(problems)) do
+    report.write(problem .. "\n")
+  end
+  if not succeeded then
+    error(outcome, 0)
+  end
+  return outcome
 end
 
 ---@param read render.Inputs
@@ -149,8 +153,7 @@ function scopes.gather(read, choice, inspect)
       end
     end,
     work = add,
-    fail = function(problem)
-      scopes.report_failure(choice, problem)
+    fail = function()
       has_failed = true
     end,
   })

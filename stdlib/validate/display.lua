@@ -1,6 +1,7 @@
 -- Findings as text, for people and for programs.
 
 local findings = require "validate.findings"
+local lists = require "runtime.lists"
 local printable = require("runtime.colour").printable
 local report = require "runtime.report"
 
@@ -27,9 +28,10 @@ local function headline(finding)
 end
 
 ---@param finding validate.Finding
+---@param repeats validate.Finding[] The same fault, in other Applications.
 ---@param with_source boolean
 ---@return string
-local function describe(finding, with_source)
+local function describe(finding, repeats, with_source)
   local lines = { headline(finding) }
   if with_source and finding.excerpt then
     local margin = ("%6d"):format(finding.line)
@@ -37,6 +39,13 @@ local function describe(finding, with_source)
     lines[#lines + 1] = ("%s | %s^"):format((" "):rep(#margin), (" "):rep(finding.column - 1))
   end
   lines[#lines + 1] = finding.value_from and "  the value is from " .. finding.value_from
+  local others = lists.distinct_names(repeats, function(other)
+    return other.application
+  end)
+  if #others > 0 then
+    local count = report.counted(#others, "more Application")
+    lines[#lines + 1] = ("  and in %s: %s"):format(count, table.concat(others, ", "))
+  end
   if finding.recipe and lines[1]:sub(1, #finding.recipe + 1) ~= finding.recipe .. ":" then
     lines[#lines + 1] = "  at " .. finding.recipe
   end
@@ -72,13 +81,49 @@ local function note(found)
   )
 end
 
+---What a finding has in common with those that the same line causes in other Applications.
+---@param finding validate.Finding
+---@return string?
+local function fault_of(finding)
+  if not finding.application or not finding.file then
+    return nil
+  end
+  return table.concat({
+    findings.place(finding --[[@as schema.Origin]]),
+    finding.severity,
+    finding.path or "",
+    finding.message,
+    finding.value_from or "",
+    finding.recipe or "",
+  }, "\n")
+end
+
+---@param found validate.Finding[]
+---@return { finding: validate.Finding, repeats: validate.Finding[] }[] entries Without the notes.
+local function fold(found)
+  local entries, by_fault = {}, {}
+  for _, finding in ipairs(found) do
+    local fault = fault_of(finding)
+    local first = by_fault[fault]
+    if first and first.finding.application ~= finding.application then
+      table.insert(first.repeats, finding)
+    elseif finding.severity ~= "note" then
+      table.insert(entries, { finding = finding, repeats = {} })
+      if fault then
+        by_fault[fault] = entries[#entries]
+      end
+    end
+  end
+  return entries
+end
+
 ---@param found validate.Finding[]
 ---@param with_source boolean Shows each line at fault, with a caret.
 ---@return string
 function display.text(found, with_source)
   local texts = {}
-  for _, finding in ipairs(found) do
-    texts[#texts + 1] = finding.severity ~= "note" and describe(finding, with_source) or nil
+  for position, entry in ipairs(fold(found)) do
+    texts[position] = describe(entry.finding, entry.repeats, with_source)
   end
   return table.concat(texts) .. note(found)
 end

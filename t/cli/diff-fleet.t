@@ -218,4 +218,13 @@ shows "or a generator's file" "data.currency  (clusters/tokyo.yaml:3)"
 edit /replicas/d values/prod.yaml
 shows "a default that comes to light has no edited place" $'spec.replicas\n'
 
+git checkout -q .
+echo '{{ fail "broken" }}' >>charts/shop/templates/settings.yaml
+run diff --base main apps --keep-going
+is "a fault that Applications share is told once" "$status $(grep -c broken <<<"$err")" "2 1"
+commit
+run diff --base main apps --keep-going
+is "even if both sides have it" "$status $(grep -c broken <<<"$err")" "2 1"
+ok "and then nothing shows as added" lacks "$err" "shows as added"
+
 done_testing

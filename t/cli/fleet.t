@@ -95,11 +95,21 @@ render root.yaml --keep-going
 is "--keep-going gives the rest, and fails" "$status $(got metadata.name)" "2 web team web leaf bad leaf"
 ok "and lists what is left out" holds "$err" "team/z.yaml:8" "left out of the result: bad"
 rm team/z.yaml
+sed -i 's/{ c: dev }/&, { c: prod-1 }, { c: prod-2 }/' apps/set.yaml
 chart web "'not a version'"
 render root.yaml --keep-going -o out/
 ok "the files of a failed Application stay" diff -r before/dev/web-dev out/dev/web-dev
 ok "while the others are written" grep -q '"2"' out/dev/leaf/shop_configmap_leaf.yaml
+is "a fault that Applications share is told once" "$(grep -c Chart.yaml <<<"$err")" 1
+ok "with all of them" holds "$err" "in the Application web-dev on dev" \
+  "and in 2 more: web-prod-1 on prod-1, web-prod-2 on prod-2"
 chart web
+put web/templates/bad.yaml <<<'{ apiVersion: v1, kind: ConfigMap, metadata: { name: bad }, dtaa: {} }'
+render root.yaml
+is "so is a finding" "$status $(grep -c dtaa <<<"$err")" "1 1"
+ok "with all of them" holds "$err" "Application web-dev:" "and in 2 more Applications: web-prod-1, web-prod-2"
+rm web/templates/bad.yaml
+sed -i 's/, { c: prod-1 }, { c: prod-2 }//' apps/set.yaml
 
 mkdir -p blocked/dev/leaf
 echo mine >blocked/dev/leaf/shop_configmap_leaf.yaml
