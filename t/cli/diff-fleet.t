@@ -222,6 +222,9 @@ git checkout -q .
 echo '{{ fail "broken" }}' >>charts/shop/templates/settings.yaml
 run diff --base main apps --keep-going
 is "a fault that Applications share is told once" "$status $(grep -c broken <<<"$err")" "2 1"
+run diff --base main apps --keep-going --format markdown
+is "a comment starts with what is left out" "${out%%$'\n'*}" \
+  "**Incomplete: 3 failures to render. In the rest, nothing changes**"
 commit
 run diff --base main apps --keep-going
 is "even if both sides have it" "$status $(grep -c broken <<<"$err")" "2 1"

@@ -116,11 +116,24 @@ local function omissions(entries, lines, has_cut_rows)
   return #parts > 0 and note:format(table.concat(parts, ", ")) or ""
 end
 
+---Readers may get no further than this, and do not see the exit status.
+---@param report diff.Report
+---@return string
+local function headline(report)
+  local summary = blocks.summary(report)
+  if #report.failures == 0 then
+    return summary ~= "" and summary or "No changes"
+  end
+  return ("Incomplete: %s to render. In the rest, %s"):format(
+    counted(#report.failures, "failure"),
+    summary ~= "" and summary or "nothing changes"
+  )
+end
+
 ---@param report diff.Report
 ---@return string
 return function(report)
-  local summary = blocks.summary(report)
-  local texts = { ("**%s**\n\n"):format(summary ~= "" and summary or "No changes") }
+  local texts = { ("**%s**\n\n"):format(headline(report)) }
   local found, has_cut_rows = blocks_of(report), false
   local room = MOST_BYTES - RESERVE - #texts[1]
   local share, shown, lines_left_out = fair_share(found, room), 0, 0
