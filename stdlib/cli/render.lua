@@ -28,7 +28,7 @@ local MOST_NAMES_LISTED = 20
 ---@field target cli.Target
 ---@field findings validate.Finding[]
 ---@field notes table<string, validate.Finding> By kind, since one is as good as another.
----@field left_out string[] The Applications that failed or have findings.
+---@field left_out string[] The Applications and paths that failed or have findings.
 ---@field has_failed boolean
 ---@field folders table<string, true> Those of the Applications that gave their resources.
 local Render = {}
@@ -113,16 +113,17 @@ function Render:take(product, owner)
   end
 end
 
----@param name string
+---@param name string?
 function Render:fail(name)
-  table.insert(self.left_out, name)
+  self.left_out[#self.left_out + 1] = name
   self.has_failed = true
 end
 
 ---Takes the resources that no Application deploys.
 ---@param batches Tree[][]
 function Render:take_unowned(batches)
-  local kept, all_passed = {}, true
+  -- These share a folder, which would lose the files of any that are left out.
+  local kept, all_passed = {}, not self.has_failed
   for _, docs in ipairs(batches) do
     if self:keep(findings_in(docs)) then
       lists.append(kept, docs)
@@ -205,8 +206,15 @@ return function(flags)
     has_failed = false,
     folders = {},
   }, Render)
-  local read = inputs.read(flags.operands, flags)
-  warn_of_unused(read, flags)
+  local read = inputs.read(flags.operands, flags, flags.keep_going and function(problem, path)
+    report.write(problem .. "\n")
+    render:fail(path)
+  end or nil)
+  if not render.has_failed then
+    warn_of_unused(read, flags)
+  elseif #read.docs == 0 then
+    return 2
+  end
   render:keep(validate.take(read.docs))
   render:take_all(read)
   return render:finish()

@@ -51,21 +51,23 @@ end
 ---@field flags cli.Flags
 ---@field batches Tree[][]
 ---@field packages table<integer, string> By batch: the chart, kustomization or recipe that made it.
----@field pass_over fun(problem: string)?
+---@field pass_over fun(problem: string, path: string?)?
 
 ---@param reading render.Reading
 ---@param read function
----@param ... any Its arguments.
+---@param subject string|Tree[] Its first argument: a path, or documents.
+---@param ... any The others.
 ---@return any result Nil if it failed, and that is passed over.
-local function attempt(reading, read, ...)
+local function attempt(reading, read, subject, ...)
   if not reading.pass_over then
-    return read(...)
+    return read(subject, ...)
   end
-  local succeeded, outcome = report.try(read, ...)
+  local succeeded, outcome = xpcall(read, report.handler, subject, ...)
   if succeeded then
     return outcome
   end
-  reading.pass_over(outcome)
+  report.pass_on_memory_error(outcome)
+  reading.pass_over(outcome, type(subject) == "string" and subject or nil)
 end
 
 ---@param reading render.Reading
@@ -195,7 +197,7 @@ end
 
 ---@param given string[] Files, folders, globs, or - for standard input.
 ---@param flags cli.Flags
----@param pass_over? fun(problem: string) Takes the failure of a file or a package, and the run goes on.
+---@param pass_over? fun(problem: string, path: string?) Takes the failure of a file or a package, and the run goes on.
 ---@return render.Inputs
 function inputs.read(given, flags, pass_over)
   local found, reading = {}, { flags = flags, batches = {}, packages = {}, pass_over = pass_over }

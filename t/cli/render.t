@@ -108,6 +108,23 @@ is "--keep-going leaves the invalid ones out" "$status $(got metadata.name)" "1 
 render app.yaml --no-validate
 is "--no-validate" "$status $(got metadata.name)" "0 web more sound misspelt"
 
+chart several/first
+chart several/second
+put several/third.yaml <<<"$(config_map third)"
+render several/first several/third.yaml -o kept/
+cp -a kept kept-before
+chart several/first "'not a version'"
+put several/jinja.yaml <<<'{% for x in y %}'
+render several --keep-going
+is "--keep-going goes on after a chart or a file" "$status $(got metadata.name)" "2 third release-name"
+ok "and lists them" holds "$err" "several/first/Chart.yaml:1" "several/jinja.yaml:1" \
+  "left out of the result: several/jinja.yaml, several/first"
+render several/first several/third.yaml -o kept/ --keep-going
+ok "a folder keeps their files" diff -r kept-before kept
+echo before >kept.yaml
+render several/first -o kept.yaml --keep-going
+is "and where nothing renders, nothing is written" "$status $(<kept.yaml)" "2 before"
+
 # Directories
 
 config_map b | put plain/b.yaml
