@@ -33,6 +33,7 @@ local HASH_LENGTH = 16
 ---@field work fun(app: render.Application, docs: Tree[]): any May run in a worker, so it returns plain data.
 ---@field take fun(app: render.Application, result: any) Gets those results, in order.
 ---@field fail fun(problem: string, name: string, app: render.Application?) The run goes on if this returns.
+---@field meet? fun(doc: Tree) Sees each Application or ApplicationSet that is given or deployed.
 ---@field reset? function Runs before each Application, where that is rendered.
 ---@field is_frugal? boolean Holds fewer Applications at a time.
 ---@field progress? fun(done: integer, known: integer, has_more: boolean)
@@ -230,6 +231,9 @@ end
 function Fleet:admit(docs, parent)
   local turn = parent and parent.turn + 1 or 0
   for _, doc in ipairs(docs) do
+    if self.visitor.meet then
+      self.visitor.meet(doc)
+    end
     for own in self:applications_of(doc, parent) do
       self:guard(own, parent, function()
         local app = Application.new(own)

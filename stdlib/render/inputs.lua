@@ -51,6 +51,7 @@ end
 ---@field flags cli.Flags
 ---@field batches Tree[][]
 ---@field packages table<integer, string> By batch: the chart, kustomization or recipe that made it.
+---@field sources string[] The charts and kustomizations that are left to the Applications around them.
 ---@field pass_over fun(problem: string, path: string?)?
 
 ---@param reading render.Reading
@@ -150,8 +151,10 @@ local function read_folder(root, reading)
     docs[#docs + 1] = (not has_applications or listing.homes[found.folder]) and found.doc or nil
   end
   table.insert(reading.batches, docs)
-  for _, folder in ipairs(has_applications and {} or listing.packages) do
-    if not is_part(folder) then
+  for _, folder in ipairs(listing.packages) do
+    if has_applications then
+      table.insert(reading.sources, folder)
+    elseif not is_part(folder) then
       add_package(reading, render_package, folder)
     end
   end
@@ -194,13 +197,16 @@ end
 ---@field applications Tree[] With ApplicationSets.
 ---@field batches Tree[][] The other resources. Two batches may hold the same one.
 ---@field packages table<integer, string> As in render.Reading.
+---@field sources string[] Likewise.
 
 ---@param given string[] Files, folders, globs, or - for standard input.
 ---@param flags cli.Flags
 ---@param pass_over? fun(problem: string, path: string?) Takes the failure of a file or a package, and the run goes on.
 ---@return render.Inputs
 function inputs.read(given, flags, pass_over)
-  local found, reading = {}, { flags = flags, batches = {}, packages = {}, pass_over = pass_over }
+  local found = {}
+  local reading =
+    { flags = flags, batches = {}, packages = {}, sources = {}, pass_over = pass_over }
   for _, operand in ipairs(given) do
     lists.append(found, attempt(reading, find, operand) or {})
   end
@@ -208,7 +214,13 @@ function inputs.read(given, flags, pass_over)
     attempt(reading, read_path, path, reading)
   end
 
-  local read = { docs = {}, applications = {}, batches = {}, packages = reading.packages }
+  local read = {
+    docs = {},
+    applications = {},
+    batches = {},
+    packages = reading.packages,
+    sources = reading.sources,
+  }
   for position, batch in ipairs(reading.batches) do
     read.batches[position] = {}
     for _, doc in ipairs(attempt(reading, resources.append, {}, batch) or {}) do

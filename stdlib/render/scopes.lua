@@ -8,6 +8,7 @@ local owners = require "runtime.owners"
 local process = require "host.process"
 local progress = require "render.progress"
 local report = require "runtime.report"
+local tree = require "tree"
 
 local scopes = {}
 
@@ -77,8 +78,9 @@ end
 ---@param applications Tree[]
 ---@param choice render.Choice
 ---@param visitor render.ScopeVisitor
+---@param meet? fun(doc: Tree)
 ---@return integer matched
-local function visit_fleet(applications, choice, visitor)
+local function visit_fleet(applications, choice, visitor, meet)
   local function show_progress(done, known, has_more)
     local total = has_more and known .. "+" or known
     progress.show(("%s %d of %s Applications"):format(visitor.activity, done, total))
@@ -86,6 +88,7 @@ local function visit_fleet(applications, choice, visitor)
   local problems = {}
   process.allow_garbage(visitor.is_frugal and SMALL_GARBAGE_ALLOWANCE or GARBAGE_ALLOWANCE)
   local succeeded, outcome = xpcall(fleet.render, report.handler, applications, choice, {
+    meet = meet,
     reset = visitor.reset,
     is_frugal = visitor.is_frugal,
     work = function(app, docs)
@@ -117,6 +120,26 @@ local function visit_fleet(applications, choice, visitor)
   return outcome
 end
 
+---Only a run that follows every Application can tell which ones nothing leads to.
+---@param read render.Inputs
+---@param choice render.Choice
+---@param visitor render.ScopeVisitor
+---@return integer matched
+local function visit_applications(read, choice, visitor)
+  if #read.sources == 0 or scopes.is_filtered(choice) or choice.shard then
+    return visit_fleet(read.applications, choice, visitor)
+  end
+  local origins = {}
+  local matched = visit_fleet(read.applications, choice, visitor, function(doc)
+    local origin = tree.origin(doc, "kind")
+    if origin then
+      origins[origin.file] = true
+    end
+  end)
+  require "render.unreached"(read.sources, origins)
+  return matched
+end
+
 ---@param read render.Inputs
 ---@param choice render.Choice
 ---@param visitor render.ScopeVisitor
@@ -128,7 +151,7 @@ function scopes.visit(read, choice, visitor)
   if visitor.take_unowned and not scopes.is_filtered(choice) and fleet.is_in_shard(choice, 0) then
     visitor.take_unowned(unowned_batches(read))
   end
-  return visit_owned(read, choice, visitor) + visit_fleet(read.applications, choice, visitor)
+  return visit_owned(read, choice, visitor) + visit_applications(read, choice, visitor)
 end
 
 ---All the resources, as trees of this process.

@@ -62,6 +62,18 @@ application leaf "$(at leaf)" "name: far, namespace: shop" >other.yaml
 render root.yaml other.yaml
 ok "on two clusters, they only warn" holds "$status $err" "0 team/leaf.yaml:4: warning" "other.yaml:4"
 
+application top "$(at leaf)" | put mixed/top.yaml
+application inner "$(at leaf)" | put mixed/inner/application.yaml
+put mixed/inner/kustomization.yaml <<<'resources: [application.yaml]'
+chart mixed/umbrella
+application umbrella "$(at mixed/umbrella)" >mixed/umbrella/application.yaml
+render mixed
+ok "Applications that nothing leads to" holds "$status $err" "0 gitops-lua: warning" \
+  "mixed/inner/application.yaml, mixed/umbrella/application.yaml"
+application top "$(at mixed/inner)" >mixed/top.yaml
+render mixed mixed/umbrella/application.yaml
+gives "but not those that are deployed, or named" metadata.name "inner umbrella leaf"
+
 # -o DIR/
 
 is "CLUSTER/APP/" "$(files_in out/prod-1) $(files_in out/in-cluster)" \
