@@ -119,6 +119,20 @@ function Render:fail(name)
   self.has_failed = true
 end
 
+---@return render.Inputs
+function Render:read_paths()
+  local flags, told = self.flags, {}
+  local function pass_over(problem, path)
+    -- A fault in a base fails each of its overlays.
+    if not told[problem] then
+      told[problem] = true
+      report.write(problem .. "\n")
+    end
+    self:fail(path)
+  end
+  return inputs.read(flags.operands, flags, flags.keep_going and pass_over or nil)
+end
+
 ---Takes the resources that no Application deploys.
 ---@param batches Tree[][]
 function Render:take_unowned(batches)
@@ -206,10 +220,7 @@ return function(flags)
     has_failed = false,
     folders = {},
   }, Render)
-  local read = inputs.read(flags.operands, flags, flags.keep_going and function(problem, path)
-    report.write(problem .. "\n")
-    render:fail(path)
-  end or nil)
+  local read = render:read_paths()
   if not render.has_failed then
     warn_of_unused(read, flags)
   elseif #read.docs == 0 then

@@ -121,6 +121,10 @@ ok "and lists them" holds "$err" "several/first/Chart.yaml:1" "several/jinja.yam
   "left out of the result: several/jinja.yaml, several/first"
 render several/first several/third.yaml -o kept/ --keep-going
 ok "a folder keeps their files" diff -r kept-before kept
+put overlays/one/kustomization.yaml <<<'resources: [../../several/jinja.yaml]'
+cp -r overlays/one overlays/two
+render overlays --keep-going --load-restrictor none
+is "a fault that they share is told once" "$status $(grep -c jinja.yaml:1 <<<"$err")" "2 1"
 echo before >kept.yaml
 render several/first -o kept.yaml --keep-going
 is "and where nothing renders, nothing is written" "$status $(<kept.yaml)" "2 before"
