@@ -85,7 +85,8 @@ local function plan_by_crd(plan, version, crd)
 end
 
 ---No CRD can add a kind to a group without a dot, or to Kubernetes' own; a newer release can. So
----only a kind that looks like a slip is refused.
+---only a kind that looks like a slip is refused. So is one in Argo's group, or a misspelt
+---Application would pass as a resource without a schema, and deploy nothing.
 ---@param plan validate.Plan
 ---@param kind string
 ---@param group string
@@ -103,7 +104,7 @@ local function refuse_slip(plan, kind, group)
     plan.problem_field, plan.problem = "apiVersion", ("%s is in %s"):format(kind, api_version)
     return
   end
-  for _, sibling in ipairs(is_reserved and siblings or {}) do
+  for _, sibling in ipairs((is_reserved or group == "argoproj.io") and siblings or {}) do
     local is_slip = sibling:lower() == kind:lower()
       or math.abs(#sibling - #kind) <= 1
         and sibling:sub(1, 3) == kind:sub(1, 3)

@@ -182,6 +182,10 @@ run check - <<<'{ apiVersion: v1, kind: Deployment, metadata: { name: a } }'
 finds "a kind in the wrong group" "Deployment is in apps/v1"
 run check - <<<'{ apiVersion: v1, kind: Configmap, metadata: { name: a } }'
 finds "a misspelt kind" "did you mean 'ConfigMap'?"
+run check - <<<'{ apiVersion: argoproj.io/v1alpha1, kind: Applicationset, metadata: { name: a } }'
+finds "a misspelt kind of Argo CD" "did you mean 'ApplicationSet'?"
+run check - <<<'{ apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: { name: a } }'
+is "but no other kind of its group" "$status" 0
 
 put routes.yaml <<'END'
 { apiVersion: example.com/v1, kind: Route, metadata: { name: a }, spec: { host: a, extra: {}, weight: x } }
