@@ -13,6 +13,9 @@ enum {
   LIMIT_SET_INDEX = 65536,
   /* Steps of backtracking in one try of a regular expression. */
   LIMIT_REGEX_STEPS = 10000000,
+  /* The bytes that all the tries of one search read, and how many more for each of its subject. */
+  LIMIT_REGEX_READS = 1000000000,
+  LIMIT_REGEX_READS_PER_BYTE = 1000,
   /* The `$ref`s that one check of a value follows. Thirty that each use the next twice are a
      billion. */
   LIMIT_SCHEMA_REFERENCES = 5000000,

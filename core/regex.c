@@ -10,12 +10,17 @@
 
 enum { CACHE_SIZE = 256, BACKTRACKING_KIBIBYTES = 256 << 10, STAND_IN = 0x1A };
 
+/* Metering slows a search, and a short subject is soon done with even in quadratic time. Entering
+ * an item of the pattern takes about as long as passing over ITEM_COST bytes. */
+enum { LONGEST_UNMETERED = 8 << 10, ITEM_COST = 8 };
+
 struct Regex {
   RegexCache *cache;
   Text pattern;
   const Node *names;
   uint32_t group_count;
   pcre2_code *code;
+  pcre2_code *metered_code; /* made for the first long subject; it calls `meter` at each item */
 };
 
 /* A pattern has one place, which it takes from whatever was there. The patterns share the match
@@ -34,7 +39,9 @@ static void trace_regex(Heap *heap, const void *object) {
 }
 
 static void finalize_regex(void *object) {
-  pcre2_code_free(((Regex *)object)->code);
+  Regex *regex = object;
+  pcre2_code_free(regex->code);
+  pcre2_code_free(regex->metered_code);
 }
 
 static void trace_cache(Heap *heap, const void *object) {
@@ -68,16 +75,19 @@ static _Noreturn void fail_with_code(Heap *heap, Origin origin, int code) {
   fail_at(heap, origin, "%s", (const char *)message);
 }
 
+static pcre2_code *compile_translation(Text pattern, uint32_t options, int *error) {
+  size_t offset;
+  options |= PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_CIRCUMFLEX;
+  return pcre2_compile((PCRE2_SPTR)pattern.bytes, pattern.length, options, error, &offset, NULL);
+}
+
 static void compile(Heap *heap, void *context) {
   Regex *regex = context;
   Translation translation = regex_translate(heap, regex->pattern);
   regex->names = translation.names;
   regex->group_count = translation.group_count;
   int error;
-  size_t offset;
-  regex->code =
-      pcre2_compile((PCRE2_SPTR)translation.pattern.bytes, translation.pattern.length,
-                    PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_CIRCUMFLEX, &error, &offset, NULL);
+  regex->code = compile_translation(translation.pattern, 0, &error);
   if (!regex->code) fail_with_code(heap, NO_ORIGIN, error);
 }
 
@@ -121,13 +131,43 @@ static pcre2_match_data *match_data(Heap *heap, const Regex *regex) {
   return cache->match;
 }
 
+/* PCRE2's own limit starts afresh at each position, and leaves out the bytes that a repetition
+ * passes over. So `[a-z]*[0-9]` would read a long word once for each of its letters. */
+static int meter(pcre2_callout_block *item, void *context) {
+  RegexSearch *search = context;
+  size_t position = item->current_position;
+  search->cost += ITEM_COST + (position > search->position ? position - search->position : 0);
+  search->position = position;
+  uint64_t most = LIMIT_REGEX_READS + (uint64_t)LIMIT_REGEX_READS_PER_BYTE * search->valid.length;
+  return search->cost > most ? PCRE2_ERROR_CALLOUT : 0;
+}
+
+/* A pattern that is too large for PCRE2 with the calls added goes without them. */
+static const pcre2_code *code_for(const RegexSearch *search) {
+  Regex *regex = (Regex *)search->regex; // The second code is a cache.
+  if (search->valid.length <= LONGEST_UNMETERED) return regex->code;
+  if (!regex->metered_code) {
+    Text pattern = regex_translate(search->heap, regex->pattern).pattern;
+    regex->metered_code = compile_translation(pattern, PCRE2_AUTO_CALLOUT, &(int){0});
+  }
+  if (!regex->metered_code) regex->metered_code = pcre2_code_copy(regex->code);
+  if (!regex->metered_code) fail_out_of_memory(search->heap);
+  return regex->metered_code;
+}
+
 /* The offsets of the first match from `search->next` on, or NULL. */
-static const size_t *find_match(const RegexSearch *search) {
+static const size_t *find_match(RegexSearch *search) {
   const Regex *regex = search->regex;
   pcre2_match_data *match = match_data(search->heap, regex);
-  int status = pcre2_match(regex->code, (PCRE2_SPTR)search->valid.bytes, search->valid.length,
+  pcre2_set_callout(regex->cache->limits, meter, search);
+  int status = pcre2_match(code_for(search), (PCRE2_SPTR)search->valid.bytes, search->valid.length,
                            search->next, PCRE2_NO_UTF_CHECK, match, regex->cache->limits);
   if (status == PCRE2_ERROR_NOMATCH) return NULL;
+  if (status == PCRE2_ERROR_CALLOUT)
+    fail_at(search->heap, search->origin,
+            "the regular expression `%s` rereads this text past the limit; start it with ^, \\b or "
+            "fixed text",
+            regex->pattern.bytes);
   if (status == PCRE2_ERROR_MATCHLIMIT || status == PCRE2_ERROR_HEAPLIMIT ||
       status == PCRE2_ERROR_DEPTHLIMIT)
     fail_at(search->heap, search->origin,

@@ -1,7 +1,7 @@
 /* Regular expressions with the syntax and meaning of Go's, matched by PCRE2.
  *
- * PCRE2 backtracks where Go does not, so a match fails past LIMIT_REGEX_STEPS. A byte of the
- * subject that is not UTF-8 counts as one character, as in Go. */
+ * PCRE2 backtracks where Go does not, so a search fails past LIMIT_REGEX_STEPS or
+ * LIMIT_REGEX_READS. A byte of the subject that is not UTF-8 counts as one character, as in Go. */
 #ifndef CORE_REGEX_H
 #define CORE_REGEX_H
 
@@ -30,6 +30,8 @@ typedef struct RegexSearch {
   Text subject;
   Text valid; /* the subject with a stand-in for each invalid byte */
   size_t next;
+  size_t position; /* where PCRE2 was last seen */
+  uint64_t cost;   /* in bytes read */
 } RegexSearch;
 
 RegexSearch regex_search(Heap *heap, const Regex *regex, Text subject, Origin origin);

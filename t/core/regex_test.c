@@ -67,6 +67,24 @@ static void match_runaway(Heap *heap, void *context) {
                 NO_ORIGIN);
 }
 
+static Text long_word(Heap *heap, size_t length, char last) {
+  char *bytes = memset(heap_bytes(heap, length), 'a', length);
+  bytes[length - 1] = last;
+  return (Text){bytes, length};
+}
+
+static void match_rereading(Heap *heap, void *context) {
+  (void)context;
+  regex_matches(heap, compiled(heap, "[a-z]*[0-9]"), long_word(heap, 100000, '!'), NO_ORIGIN);
+}
+
+static void test_long_subjects(Heap *heap) {
+  const Regex *regex = compiled(heap, "[a-z]*[0-9]");
+  RegexSearch search = regex_search(heap, regex, long_word(heap, 100000, '7'), NO_ORIGIN);
+  ok(regex_next(&search) && search.start == 0 && search.end == 100000, "a long subject matches");
+  fails_with(heap, match_rereading, NULL, "rereads this text past the limit");
+}
+
 static void test_cache(Heap *heap) {
   const char *problem;
   RegexCache *cache = regex_cache_new(heap);
@@ -82,5 +100,6 @@ void run_tests(Heap *heap) {
   test_matches(heap);
   test_refusals(heap);
   fails_with(heap, match_runaway, NULL, "backtracks past the limit");
+  test_long_subjects(heap);
   test_cache(heap);
 }
