@@ -108,6 +108,10 @@ static const char *advice_for(const Events *events, size_t offset) {
   const char *problem = events->parser.problem;
   char found = events->text.bytes[offset];
   if (found == '\t') return "; indent with spaces, not tabs";
+  if (text_starts_with(text_from(events->text, offset), TEXT("```")))
+    return "; remove the Markdown fence";
+  if (found == '%' && offset > 0 && events->text.bytes[offset - 1] == '{')
+    return "; {% starts a Jinja tag, so render the file first, or quote the value";
   if (is_near_no_break_space(events->text, offset))
     return "; this line or the one above has a no-break space (U+00A0), which is no space to YAML";
   if (strstr(problem, "mapping values are not allowed"))

@@ -10,6 +10,8 @@ end
 refuses(yaml.parse, "a: 1\nb: {{ .x }}\n", ":2:", "quote the value")
 refuses(yaml.parse, "a:\n- {{ x }}-app\n", ":2:", "quote the value")
 refuses(yaml.parse, "a:\n\tb: 1\n", ":2:", "spaces, not tabs")
+refuses(yaml.parse, "```yaml\na: 1\n```\n", ":1:", "Markdown fence")
+refuses(yaml.parse, "a: 1\n{% if x %}\nb: 2\n", ":2:", "Jinja")
 refuses(yaml.parse, 'a: 1\nb: "open\nc: 2\n', ":2:", "quote")
 refuses(yaml.parse, "a: [1, 2\nb: 3\n", "[ opened at (YAML text):1")
 refuses(yaml.parse, "a:\u{A0}1\nb: 2\n", ":2:", "no-break space")
