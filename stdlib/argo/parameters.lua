@@ -9,15 +9,41 @@ local parameters = {}
 
 ---@param text string
 ---@return string
+local function escape_commas(text)
+  return (text:gsub("[\\,]", "\\%0"))
+end
+
+---@param text string
+---@return string
 local function escape_for_helm(text)
-  return (text:gsub("[\\,]", "\\%0"):gsub("^{", "\\{"))
+  return (escape_commas(text):gsub("^{", "\\{"))
+end
+
+---@param text string
+---@return string
+local function escape_variables(text)
+  return (text:gsub("%$", "$$"))
+end
+
+---@param key string
+---@return string
+local function escape_key(key)
+  return (key:gsub("[\\.,=[]", "\\%0"))
 end
 
 ---The value of a parameter that reaches the chart as `text`.
 ---@param text string
 ---@return string
 function parameters.escape(text)
-  return (escape_for_helm(text):gsub("%$", "$$"))
+  return escape_variables(escape_for_helm(text))
+end
+
+---Each way in which a text can be spelt in a parameter's name or value, alone or within other text.
+---@param text string
+---@return string[]
+function parameters.spellings(text)
+  local whole, within = escape_for_helm(text), escape_commas(text)
+  return { whole, within, escape_variables(whole), escape_variables(within), escape_key(text) }
 end
 
 ---@param escaped string
@@ -65,7 +91,7 @@ local function add_entries(walk, holder, prefix)
       report.fail(holder, "no parameter can name an empty key; use argo.values")
     end
     local name = is_list and ("%s[%d]"):format(prefix, key - 1)
-      or (prefix and prefix .. "." or "") .. key:gsub("[\\.,=[]", "\\%0")
+      or (prefix and prefix .. "." or "") .. escape_key(key)
     if type(value) == "table" then
       add_entries(walk, value, name)
     else

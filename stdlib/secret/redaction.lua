@@ -15,7 +15,7 @@ local SHORTEST_PART = 6
 
 ---@param text string
 local function add_quoted_forms(text)
-  for _, form in ipairs { text, parameters.escape(text) } do
+  for _, form in ipairs { text, table.unpack(parameters.spellings(text)) } do
     host.add(form)
     host.add((form:gsub("'", "''")))
     host.add(("%q"):format(form):sub(2, -2))

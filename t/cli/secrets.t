@@ -24,6 +24,10 @@ with_password 'print(text.b64enc(password), text.b64enc("u:" .. password), text.
 hides "base64, also of a longer text"
 with_password 'print(argo.parameters { a = password }, text.toJson(password))'
 hides "a Helm parameter, and Go's JSON"
+for values in '{ [password] = 1.5 }' '{ a = "db:" .. password }' '{ a = password }, { variables = true }'; do
+  PASSWORD="{made-up.a,b=[\$c" with_password "print(argo.parameters($values))"
+  hides "argo.parameters($values)"
+done
 with_password 'print("db://app:" .. text.urlquery(password) .. "@db")'
 hides "a part of a URL"
 
