@@ -34,7 +34,7 @@ end
 ---The value of a parameter that reaches the chart as `text`.
 ---@param text string
 ---@return string
-function parameters.escape(text)
+local function escape_value(text)
   return escape_variables(escape_for_helm(text))
 end
 
@@ -113,7 +113,7 @@ function parameters.flatten(map, options)
   check.argument("argo.parameters", "the values", map, "map")
   options = check.options("argo.parameters", options, { variables = "boolean" })
   local walk =
-    { escape = options.variables and escape_for_helm or parameters.escape, list = host.list() }
+    { escape = options.variables and escape_for_helm or escape_value, list = host.list() }
   add_entries(walk, host.copy(map))
   return walk.list
 end

@@ -3,6 +3,7 @@
 
 local encoding = require "host.encoding"
 local host = require "host.secret"
+local lists = require "runtime.lists"
 local parameters = require "argo.parameters"
 local syntax = require "host.syntax"
 local template = require "host.template"
@@ -15,7 +16,10 @@ local SHORTEST_PART = 6
 
 ---@param text string
 local function add_quoted_forms(text)
-  for _, form in ipairs { text, table.unpack(parameters.spellings(text)) } do
+  -- Most texts need no escape, so their spellings are all one.
+  local forms = lists.as_set(parameters.spellings(text))
+  forms[text] = true
+  for form in pairs(forms) do
     host.add(form)
     host.add((form:gsub("'", "''")))
     host.add(("%q"):format(form):sub(2, -2))
